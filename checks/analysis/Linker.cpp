@@ -2,97 +2,95 @@
 #include "rules/Check.h"
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/Support/Path.h"
+#include <unordered_map>
 
 namespace cudatidy {
-namespace analysis {
 
-void forEachNode(const ir::Node &Root,
-                 llvm::function_ref<void(const ir::Node &)> Visit) {
-  llvm::SmallVector<const ir::Node *, 32> Open = {&Root};
-  while (!Open.empty()) {
-    const ir::Node *Next = Open.pop_back_val();
-    Visit(*Next);
-    for (const ir::Node &Kid : llvm::reverse(Next->Kids))
-      Open.push_back(&Kid);
-  }
-}
-
-Linker::Linker(llvm::ArrayRef<const ir::Module *> Modules) {
-  for (const ir::Module *M : Modules) {
-    for (const ir::Function &F : M->Functions)
-      Definitions[F.Key].push_back({M, &F, nullptr});
-    for (const ir::Variable &G : M->Globals)
-      if (G.Defined)
-        Definitions[G.Key].push_back({M, nullptr, &G});
-  }
-}
-
-static Site placeOf(const Linker::Definition &D) {
-  return D.Function ? D.Function->At : D.Global->At;
-}
-
-Linker::Definition Linker::resolve(llvm::StringRef Key,
-                                   const ir::Module &From) const {
-  auto Found = Definitions.find(Key);
-  if (Found == Definitions.end())
-    return {};
-  for (const Definition &D : Found->second)
-    if (D.In == &From)
-      return D;
+/// The definition in another module that \p From means, if that is beyond
+/// doubt.
+template <typename Definitions, typename Module, typename PlaceOf>
+static const typename Definitions::value_type *
+choose(const Definitions &All, const Module &From, PlaceOf Place) {
   // A tree may hold many programs. Failing one definition in the whole tree,
-  // one in the caller's own folder is still beyond doubt.
+  // one in the caller's own folder will do.
   llvm::StringRef Folder = llvm::sys::path::parent_path(From.Path);
   for (bool SameFolder : {false, true}) {
-    const Definition *Only = nullptr;
+    const typename Definitions::value_type *Only = nullptr;
     bool Several = false;
-    for (const Definition &D : Found->second) {
+    for (const auto &D : All) {
       if ((From.HasMain && D.In->HasMain) ||
-          (D.Function && D.Function->IsInternal) ||
           (SameFolder && llvm::sys::path::parent_path(D.In->Path) != Folder))
         continue;
       if (!Only)
         Only = &D;
-      Several |= placeOf(*Only).key() != placeOf(D).key();
+      Several |= Place(*Only) != Place(D);
     }
     if (Only && !Several)
-      return *Only;
+      return Only;
   }
-  return {};
+  return nullptr;
+}
+
+namespace analysis {
+
+Linker::Linker(llvm::ArrayRef<const ir::Module *> Modules) {
+  for (const ir::Module *M : Modules) {
+    auto &Mine = Own[M];
+    auto Add = [&](llvm::StringRef Key, const Definition &D, bool IsInternal) {
+      Mine.try_emplace(Key, D);
+      if (!IsInternal && Modules.size() > 1)
+        Shared[Key].push_back(D);
+    };
+    for (const ir::Function &F : M->Functions)
+      Add(F.Key, {M, &F, nullptr}, F.IsInternal);
+    for (const ir::Variable &G : M->Globals)
+      if (G.Defined)
+        Add(G.Key, {M, nullptr, &G}, /*IsInternal=*/false);
+  }
+}
+
+Linker::Definition Linker::resolve(llvm::StringRef Key,
+                                   const ir::Module &From) const {
+  if (Definition Mine = Own.find(&From)->second.lookup(Key); Mine.In)
+    return Mine;
+  auto Found = Shared.find(Key);
+  if (Found == Shared.end())
+    return {};
+  const Definition *Only = choose(Found->second, From, [](const Definition &D) {
+    return (D.Function ? D.Function->At : D.Global->At).key();
+  });
+  return Only ? *Only : Definition();
 }
 
 } // namespace analysis
 
-std::vector<std::vector<const ir::Module *>>
-linkGroups(llvm::ArrayRef<const ir::Module *> Modules) {
-  analysis::Linker Names(Modules);
-  llvm::DenseMap<const ir::Module *, unsigned> Numbers;
+std::vector<std::vector<size_t>>
+linkGroups(llvm::ArrayRef<const ir::Outline *> Modules) {
+  struct Definition {
+    const ir::Outline *In;
+    unsigned Number;
+    uint64_t Place;
+  };
+  std::unordered_map<uint64_t, std::vector<Definition>> Definitions;
+  for (const ir::Outline *M : Modules)
+    for (uint64_t Key : M->Needs)
+      Definitions[Key];
   for (auto [Number, M] : llvm::enumerate(Modules))
-    Numbers[M] = Number;
+    for (auto [Key, Place] : M->Defines)
+      if (auto Needed = Definitions.find(Key); Needed != Definitions.end())
+        Needed->second.push_back({M, unsigned(Number), Place});
+
   llvm::IntEqClasses Groups(Modules.size());
-  for (const ir::Module *M : Modules) {
-    llvm::StringSet<> Seen;
-    auto Link = [&](llvm::StringRef Key) {
-      if (!Seen.insert(Key).second)
-        return;
-      if (const ir::Module *Other = Names.resolve(Key, *M).In)
-        Groups.join(Numbers[M], Numbers[Other]);
-    };
-    for (const ir::Variable &G : M->Globals)
-      Link(G.Key);
-    // A class's fields get their values in its methods, wherever those are.
-    for (const ir::Type &T : M->Types)
-      llvm::for_each(T.Methods, Link);
-    for (const ir::Function &F : M->Functions)
-      analysis::forEachNode(F.Body, [&](const ir::Node &N) {
-        if (N.Kind == ir::Op::Call || N.Kind == ir::Op::Launch ||
-            N.Kind == ir::Op::Function)
-          Link(N.Name);
-      });
-  }
-  Groups.compress();
-  std::vector<std::vector<const ir::Module *>> Result(Groups.getNumClasses());
   for (auto [Number, M] : llvm::enumerate(Modules))
-    Result[Groups[Number]].push_back(M);
+    for (uint64_t Key : M->Needs)
+      if (const Definition *Only =
+              choose(Definitions[Key], *M,
+                     [](const Definition &D) { return D.Place; }))
+        Groups.join(Number, Only->Number);
+  Groups.compress();
+  std::vector<std::vector<size_t>> Result(Groups.getNumClasses());
+  for (size_t Number = 0; Number < Modules.size(); ++Number)
+    Result[Groups[Number]].push_back(Number);
   return Result;
 }
 

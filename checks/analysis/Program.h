@@ -2,16 +2,13 @@
 #ifndef CUDATIDY_ANALYSIS_PROGRAM_H
 #define CUDATIDY_ANALYSIS_PROGRAM_H
 
-#include "ir/Module.h"
+#include "ir/Nodes.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace cudatidy::analysis {
-
-void forEachNode(const ir::Node &Root,
-                 llvm::function_ref<void(const ir::Node &)> Visit);
 
 /// Finds the one definition that a name in a module can mean.
 class Linker {
@@ -27,7 +24,10 @@ public:
   Definition resolve(llvm::StringRef Key, const ir::Module &From) const;
 
 private:
-  llvm::StringMap<llvm::SmallVector<Definition, 1>> Definitions;
+  llvm::DenseMap<const ir::Module *,
+                 llvm::DenseMap<llvm::StringRef, Definition>>
+      Own;
+  llvm::DenseMap<llvm::StringRef, llvm::SmallVector<Definition, 1>> Shared;
 };
 
 class Program {

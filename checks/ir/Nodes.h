@@ -1,8 +1,9 @@
-// How the front ends put nodes together.
+// How nodes are put together and walked.
 #ifndef CUDATIDY_IR_NODES_H
 #define CUDATIDY_IR_NODES_H
 
 #include "ir/Module.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace cudatidy::ir {
 
@@ -25,6 +26,9 @@ inline Node binary(char Operator, Node Left, Node Right, Site At = {}) {
   return with(make(Op::Binary, nullptr, At, std::move(Left), std::move(Right)),
               Operator);
 }
+
+void forEachNode(const Node &Root,
+                 llvm::function_ref<void(const Node &)> Visit);
 
 } // namespace cudatidy::ir
 

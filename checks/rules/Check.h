@@ -2,7 +2,7 @@
 #ifndef CUDATIDY_RULES_CHECK_H
 #define CUDATIDY_RULES_CHECK_H
 
-#include "ir/Module.h"
+#include "ir/Outline.h"
 #include "model/Finding.h"
 #include <functional>
 
@@ -40,9 +40,10 @@ struct Report {
   std::vector<std::string> Unfinished;
 };
 
-/// Splits \p Modules into the groups between which no value can travel.
-std::vector<std::vector<const ir::Module *>>
-linkGroups(llvm::ArrayRef<const ir::Module *> Modules);
+/// Splits the positions in \p Modules into the groups between which no value
+/// can travel.
+std::vector<std::vector<size_t>>
+linkGroups(llvm::ArrayRef<const ir::Outline *> Modules);
 
 /// Checks one such group, or one module alone. Calls may run in parallel.
 Report check(llvm::ArrayRef<const ir::Module *> Group, const Settings &Config);

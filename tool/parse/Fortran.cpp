@@ -96,6 +96,7 @@ Parsed parseWithFlang(const Job &Work, std::vector<Dependency> &Needs) {
     return Entry->second.Errors.empty() ? &Entry->second.Program : nullptr;
   });
   Result.Module = ir::serialize(M);
+  Result.Links = ir::outlineOf(M);
   return Result;
 }
 

@@ -2,6 +2,7 @@
 #ifndef CUDATIDY_PARSE_JOB_H
 #define CUDATIDY_PARSE_JOB_H
 
+#include "ir/Outline.h"
 #include "llvm/ADT/StringRef.h"
 #include <string>
 #include <vector>
@@ -53,6 +54,7 @@ struct ParseError {
 struct Parsed {
   /// A serialised ir::Module; empty if the front end could not start.
   std::string Module;
+  ir::Outline Links;
   /// The first of the errors that may have hidden code from the analysis.
   std::vector<ParseError> Errors;
   unsigned ErrorCount = 0;
@@ -68,6 +70,8 @@ struct Parsed {
   bool TargetClash = false;
   /// The user's code differs between the host and the device side.
   bool TestsArchitecture = false;
+
+  bool hasModule() const { return !Links.Path.empty(); }
 };
 
 template <class Archive> void fields(Archive &A, InferredHeader &H) {
@@ -84,8 +88,8 @@ template <class Archive> void fields(Archive &A, ParseError &E) {
   A(E.Path, E.Line, E.Column, E.Message);
 }
 template <class Archive> void fields(Archive &A, Parsed &P) {
-  A(P.Module, P.Errors, P.ErrorCount, P.UserFiles, P.FilesWithErrors, P.Missing,
-    P.NameClash, P.NeedsCuda, P.TargetClash, P.TestsArchitecture);
+  A(P.Module, P.Links, P.Errors, P.ErrorCount, P.UserFiles, P.FilesWithErrors,
+    P.Missing, P.NameClash, P.NeedsCuda, P.TargetClash, P.TestsArchitecture);
 }
 
 } // namespace cudatidy

@@ -150,6 +150,24 @@ private:
   std::unique_ptr<ir::Module> &Module;
 };
 
+/// Drops the lists that serve only diagnostics about the prelude itself. Each
+/// file would load all that is on them, which takes longer than a small file.
+class PreludeTrimmer : public BodySkipper {
+public:
+  explicit PreludeTrimmer(CompilerInstance &Compiler) : Compiler(Compiler) {}
+
+  void HandleTranslationUnit(ASTContext &) override {
+    Sema &Actions = Compiler.getSema();
+    auto &Unused = Actions.UnusedFileScopedDecls;
+    Unused.erase(Unused.begin(nullptr, /*LocalOnly=*/true), Unused.end());
+    Actions.UnusedLocalTypedefNameCandidates.clear();
+    Actions.DeclsToCheckForDeferredDiags.clear();
+  }
+
+private:
+  CompilerInstance &Compiler;
+};
+
 class PrecompileAction : public Tolerant<GeneratePCHAction> {
 public:
   using Tolerant::Tolerant;
@@ -157,10 +175,10 @@ public:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef File) override {
     std::vector<std::unique_ptr<ASTConsumer>> Both;
+    Both.push_back(std::make_unique<PreludeTrimmer>(Compiler));
     Both.push_back(GeneratePCHAction::CreateASTConsumer(Compiler, File));
     if (!Both.back())
       return nullptr;
-    Both.push_back(std::make_unique<BodySkipper>());
     return std::make_unique<MultiplexConsumer>(std::move(Both));
   }
 };
@@ -260,6 +278,7 @@ Parsed parseWithClang(const Job &Work, StringRef Precompiled,
       File.Text = *Original;
   }
   Result.Module = ir::serialize(*Module);
+  Result.Links = ir::outlineOf(*Module);
   return Result;
 }
 

@@ -32,7 +32,7 @@ struct Options {
   uint64_t CacheBytes = uint64_t(1) << 30;
   /// Precompile the prelude, and skip the bodies and files that cannot matter.
   bool Shortcuts = true;
-  /// Check in this process and past the cache, so that findings have a Proof.
+  /// Check again in this process, so that findings have a Proof.
   bool KeepProofs = false;
 
   bool Verbose = false;

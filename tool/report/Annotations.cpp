@@ -35,7 +35,7 @@ static std::string withNotes(const Finding &Found) {
 void printGitHub(const Results &All, raw_ostream &Out) {
   for (const Finding &Found : All.Findings) {
     const Place &At = Found.At;
-    StringRef Text = All.Texts.lookup(At.Path);
+    StringRef Text = All.textOf(At.Path);
     Out << "::warning " << fileProperty(At.Path) << ",line=" << At.Line
         << ",endLine=" << At.EndLine;
     // GitHub takes columns only within one line.

@@ -98,7 +98,7 @@ FixOutcome applyFixes(const Results &All) {
   auto IsWritable = [&](const Edit &Each) {
     auto [It, IsNew] = Targets.try_emplace(Each.At.Path);
     if (IsNew) {
-      if (auto Source = readUnchanged(It->first, All.Texts.lookup(It->first)))
+      if (auto Source = readUnchanged(It->first, All.textOf(It->first)))
         It->second.Source = std::move(*Source);
       else
         Refuse(It->first, Source.takeError());

@@ -37,7 +37,7 @@ Object artifact(StringRef Path) {
 }
 
 Object region(const Place &At, const Results &All) {
-  StringRef Text = All.Texts.lookup(At.Path);
+  StringRef Text = All.textOf(At.Path);
   return Object{{"startLine", At.Line},
                 {"startColumn", utf16Column(Text, At.Offset)},
                 {"endLine", At.EndLine},

@@ -50,7 +50,7 @@ static void printIn(raw_ostream &Out, raw_ostream::Colors Colour,
 /// The line of \p At, marked, and below it the edits that begin on it.
 static void printLine(const Place &At, ArrayRef<Edit> Fix, const Results &All,
                       raw_ostream &Out) {
-  StringRef Text = All.Texts.lookup(At.Path), Line = lineAt(Text, At.Offset);
+  StringRef Text = All.textOf(At.Path), Line = lineAt(Text, At.Offset);
   if (Line.empty() || Line.size() > MaxShownLine)
     return;
   auto ColumnOf = [&](size_t Offset) -> size_t {

@@ -1,7 +1,8 @@
 #include "run/Checking.h"
+#include "ir/Serialize.h"
 #include "support/Build.h"
 #include "support/Pack.h"
-#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
 
@@ -17,32 +18,31 @@ template <class Archive> void fields(Archive &A, Edit &E) { A(E.At, E.Text); }
 template <class Archive> void fields(Archive &A, Finding &F) {
   A(F.Check, F.At, F.Message, F.Notes, F.Fix, F.Fingerprint);
 }
-template <class Archive> void fields(Archive &A, Report &R) {
-  A(R.Findings, R.Unfinished);
+template <class Archive> void fields(Archive &A, SourceFile &F) {
+  A(F.Path, F.Text);
+}
+template <class Archive> void fields(Archive &A, Checked &R) {
+  A(R.Findings, R.Unfinished, R.Texts);
 }
 
 namespace {
 
-using Group = std::vector<LoadedModule>;
+using Group = std::vector<const Shelved *>;
 
 /// Each group of host sides, and again with the device sides in their place.
 std::vector<Group> groupsOf(ArrayRef<Sides> Files) {
-  std::vector<const ir::Module *> Hosts;
-  DenseMap<const ir::Module *, const Sides *> SidesOf;
-  for (const Sides &File : Files) {
-    Hosts.push_back(File.Host.Module);
-    SidesOf[File.Host.Module] = &File;
-  }
+  std::vector<const ir::Outline *> Hosts;
+  for (const Sides &File : Files)
+    Hosts.push_back(&File.Host.Links);
   std::vector<Group> Groups, DeviceGroups;
-  for (const std::vector<const ir::Module *> &Linked : linkGroups(Hosts)) {
+  for (const std::vector<size_t> &Linked : linkGroups(Hosts)) {
     Group Host, Device;
-    bool Differs = false;
-    for (const ir::Module *Member : Linked) {
-      const Sides &File = *SidesOf[Member];
-      Host.push_back(File.Host);
-      Device.push_back(File.Device.Module ? File.Device : File.Host);
-      Differs |= File.Device.Module != nullptr;
+    for (size_t Member : Linked) {
+      const Sides &File = Files[Member];
+      Host.push_back(&File.Host);
+      Device.push_back(File.Device.hasModule() ? &File.Device : &File.Host);
     }
+    bool Differs = Host != Device;
     Groups.push_back(std::move(Host));
     if (Differs)
       DeviceGroups.push_back(std::move(Device));
@@ -51,16 +51,32 @@ std::vector<Group> groupsOf(ArrayRef<Sides> Files) {
   return Groups;
 }
 
+void keepTexts(Checked &Result) {
+  StringSet<> Wanted;
+  for (const Finding &Found : Result.Findings) {
+    Wanted.insert(Found.At.Path);
+    for (const Note &Each : Found.Notes)
+      Wanted.insert(Each.At.Path);
+    for (const Edit &Each : Found.Fix)
+      Wanted.insert(Each.At.Path);
+  }
+  for (const std::unique_ptr<ir::Module> &Module : Result.Modules)
+    for (const SourceFile &File : Module->Files)
+      if (Wanted.erase(File.Path))
+        Result.Texts.push_back(File);
+}
+
 class Checker {
 public:
-  Checker(const Options &Asked, Cache &Store) : Asked(Asked), Store(Store) {}
+  Checker(const Options &Asked, Cache &Store, const Shelf &Room)
+      : Asked(Asked), Store(Store), Room(Room) {}
 
-  Error loadConfigs(const ir::Module &Module, Configs &Configuration) {
-    for (const SourceFile &File : Module.Files) {
-      Expected<const Config &> Rules = Configuration.forFile(File.Path);
+  Error loadConfigs(const ir::Outline &Module, Configs &Configuration) {
+    for (const std::string &Path : Module.Files) {
+      Expected<const Config &> Rules = Configuration.forFile(Path);
       if (!Rules)
         return Rules.takeError();
-      ConfigOf[File.Path] = &*Rules;
+      ConfigOf[Path] = &*Rules;
     }
     return Error::success();
   }
@@ -69,31 +85,31 @@ public:
   std::vector<Checked> run(ArrayRef<Group> Groups) {
     std::vector<Checked> Results(Groups.size());
     std::vector<size_t> Misses;
-    for (size_t I = 0; I < Groups.size(); ++I) {
-      Report &Result = Results[I];
-      if (Asked.KeepProofs)
-        Result = checkHere(Groups[I]);
-      else if (std::optional<Report> Found = cached(Groups[I]))
-        Result = std::move(*Found);
+    for (size_t I = 0; I < Groups.size(); ++I)
+      if (std::optional<Checked> Found = cached(Groups[I]))
+        Results[I] = std::move(*Found);
       else
         Misses.push_back(I);
-    }
 
     std::vector<std::pair<size_t, std::string>> Deaths;
     runIsolated(
         Misses.size(), Asked.Allowed,
         [&](size_t I) { return pack(checkHere(Groups[Misses[I]])); },
         [&](size_t I, Expected<std::string> Bytes) {
-          std::optional<Report> Made =
-              Bytes ? unpack<Report>(*Bytes) : std::nullopt;
+          std::optional<Checked> Made =
+              Bytes ? unpack<Checked>(*Bytes) : std::nullopt;
           if (!Made) {
             Deaths.emplace_back(Misses[I], Bytes ? "gave a broken answer"
                                                  : toString(Bytes.takeError()));
             return;
           }
-          static_cast<Report &>(Results[Misses[I]]) = std::move(*Made);
+          Results[Misses[I]] = std::move(*Made);
           Store.store(keyOf(Groups[Misses[I]]), Product::seal(*Bytes, {}));
         });
+    // Proofs cannot leave a worker, but what a worker survived is safe here.
+    for (auto [Members, Result] : zip(Groups, Results))
+      if (Asked.KeepProofs && !Result.Findings.empty())
+        Result = checkHere(Members);
     for (const auto &[Index, Cause] : Deaths)
       Results[Index] = salvage(Groups[Index], Cause);
     return Results;
@@ -103,6 +119,8 @@ public:
     Checked All;
     for (Checked &Part : Parts) {
       move(Part.Findings, std::back_inserter(All.Findings));
+      move(Part.Texts, std::back_inserter(All.Texts));
+      move(Part.Modules, std::back_inserter(All.Modules));
       append_range(All.Unfinished, Part.Unfinished);
       append_range(All.Failures, Part.Failures);
     }
@@ -114,19 +132,19 @@ private:
   Checked salvage(const Group &Members, const std::string &Cause) {
     Checked Result;
     if (Members.size() == 1) {
-      Result.Failures.emplace_back(Members[0].Module->Path, Cause);
+      Result.Failures.emplace_back(Members[0]->Links.Path, Cause);
       return Result;
     }
     std::vector<Group> Singles;
-    for (const LoadedModule &Member : Members)
+    for (const Shelved *Member : Members)
       Singles.push_back({Member});
     Result = merge(run(Singles));
-    for (const LoadedModule &Member : Members)
-      Result.Unfinished.push_back(Member.Module->Path);
+    for (const Shelved *Member : Members)
+      Result.Unfinished.push_back(Member->Links.Path);
     return Result;
   }
 
-  Report checkHere(const Group &Members) const {
+  Checked checkHere(const Group &Members) const {
     Settings Rules;
     Rules.IsEnabled = [&](StringRef Check, StringRef Path) {
       const Config *Found = ConfigOf.lookup(Path);
@@ -140,19 +158,29 @@ private:
           return Value->second;
       return std::nullopt;
     };
+    Checked Result;
     std::vector<const ir::Module *> Modules;
-    for (const LoadedModule &Member : Members)
-      Modules.push_back(Member.Module);
-    return check(Modules, Rules);
+    for (const Shelved *Member : Members)
+      Modules.push_back(Result.Modules.emplace_back(load(*Member)).get());
+    static_cast<Report &>(Result) = check(Modules, Rules);
+    keepTexts(Result);
+    return Result;
+  }
+
+  /// If the disk fails, the worker ends, and that is reported for its files.
+  std::unique_ptr<ir::Module> load(const Shelved &Member) const {
+    ExitOnError Must("cuda-tidy: cannot read back " + Member.Links.Path + ": ",
+                     2);
+    return Must(ir::deserialize(Must(Room.get(Member.Bytes))->getBuffer()));
   }
 
   std::string keyOf(const Group &Members) const {
     Packer Key;
     Key(StringRef(build::FindingSources));
-    for (const LoadedModule &Member : Members) {
-      Key(Member.Hash);
-      for (const SourceFile &File : Member.Module->Files) {
-        const Config &Rules = *ConfigOf.lookup(File.Path);
+    for (const Shelved *Member : Members) {
+      Key(Member->Hash);
+      for (const std::string &Path : Member->Links.Files) {
+        const Config &Rules = *ConfigOf.lookup(Path);
         Key(Rules.Enabled.size(), Rules.Values.size());
         for (const std::string &Check : Rules.Enabled)
           Key(Check);
@@ -163,26 +191,27 @@ private:
     return std::move(Key.Bytes);
   }
 
-  std::optional<Report> cached(const Group &Members) {
+  std::optional<Checked> cached(const Group &Members) {
     std::optional<Product> Found = Store.find(keyOf(Members));
-    return Found ? unpack<Report>(Found->Bytes) : std::nullopt;
+    return Found ? unpack<Checked>(Found->Bytes) : std::nullopt;
   }
 
   const Options &Asked;
   Cache &Store;
+  const Shelf &Room;
   StringMap<const Config *> ConfigOf;
 };
 
 } // namespace
 
 Expected<Checked> checkAll(ArrayRef<Sides> Files, Configs &Configuration,
-                           const Options &Asked, Cache &Store) {
-  Checker Checks(Asked, Store);
+                           const Options &Asked, Cache &Store,
+                           const Shelf &Room) {
+  Checker Checks(Asked, Store, Room);
   for (const Sides &File : Files)
-    for (const ir::Module *Module : {File.Host.Module, File.Device.Module})
-      if (Module)
-        if (Error Bad = Checks.loadConfigs(*Module, Configuration))
-          return Bad;
+    for (const Shelved *Side : {&File.Host, &File.Device})
+      if (Error Bad = Checks.loadConfigs(Side->Links, Configuration))
+        return Bad;
   return Checker::merge(Checks.run(groupsOf(Files)));
 }
 

@@ -4,30 +4,28 @@
 
 #include "project/Config.h"
 #include "rules/Check.h"
-#include "support/Cache.h"
+#include "run/Parsing.h"
 
 namespace cudatidy {
 
-struct LoadedModule {
-  const ir::Module *Module = nullptr;
-  /// Of its serialised form.
-  uint64_t Hash = 0;
-};
-
 /// One file's modules. The device side is there only if it differs.
 struct Sides {
-  LoadedModule Host, Device;
+  Shelved Host, Device;
 };
 
 struct Checked : Report {
   /// For each module whose check died, its path and how.
   std::vector<std::pair<std::string, std::string>> Failures;
+  /// The files in which the findings have a place.
+  std::vector<SourceFile> Texts;
+  /// What the findings' proofs point into, if they were kept.
+  std::vector<std::unique_ptr<ir::Module>> Modules;
 };
 
 /// The findings are in no order, and one may come more than once.
 llvm::Expected<Checked> checkAll(llvm::ArrayRef<Sides> Files,
                                  Configs &Configuration, const Options &Asked,
-                                 Cache &Store);
+                                 Cache &Store, const Shelf &Room);
 
 } // namespace cudatidy
 

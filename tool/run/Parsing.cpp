@@ -59,9 +59,14 @@ void Parsing::precompileFor(ArrayRef<const Job *> Jobs) {
         Product &Made = Preludes[keyOf(*Wanted[I])];
         if (!Sealed)
           return consumeError(Sealed.takeError());
-        Made = Product::open(*Sealed).value_or(Product());
-        if (!Made.Bytes.empty())
-          Store.store(keyOf(*Wanted[I]), *Sealed);
+        Product Fresh = Product::open(*Sealed).value_or(Product());
+        if (Fresh.Bytes.empty())
+          return;
+        Store.store(keyOf(*Wanted[I]), *Sealed);
+        // Mapped from a file, it costs a worker only the pages that it reads.
+        if (auto Mapped = expectedToOptional(Room.get(Room.put(Fresh.Bytes))))
+          Made = {(*Mapped)->getBuffer(), std::move(Fresh.Needs),
+                  std::move(*Mapped)};
       });
 }
 
@@ -69,12 +74,17 @@ static std::optional<Parsed> parsedFrom(const std::optional<Product> &Made) {
   return Made ? unpack<Parsed>(Made->Bytes) : std::nullopt;
 }
 
-std::vector<Parsed> Parsing::run(ArrayRef<Job> Jobs) {
-  std::vector<Parsed> Results(Jobs.size());
+Shelved Parsing::shelve(Parsed Result) {
+  std::string Module = std::exchange(Result.Module, {});
+  return {std::move(Result), Room.put(Module), hashOf(Module)};
+}
+
+std::vector<Shelved> Parsing::run(ArrayRef<Job> Jobs) {
+  std::vector<Shelved> Results(Jobs.size());
   std::vector<const Job *> Misses;
   for (auto [Work, Result] : zip(Jobs, Results))
     if (std::optional<Parsed> Found = parsedFrom(Store.find(keyOf(Work))))
-      Result = std::move(*Found);
+      Result = shelve(std::move(*Found));
     else
       Misses.push_back(&Work);
   CacheHits += Jobs.size() - Misses.size();
@@ -94,14 +104,13 @@ std::vector<Parsed> Parsing::run(ArrayRef<Job> Jobs) {
         if (Asked.ShowProgress)
           errs() << "\rparsed " << ++Finished << " of " << Misses.size()
                  << "\033[K";
-        Parsed &Result = Results[Misses[I] - Jobs.data()];
-        if (!Sealed) {
-          Result = failedParse("the parser " + toString(Sealed.takeError()));
-          return;
-        }
-        Result = parsedFrom(Product::open(*Sealed))
-                     .value_or(failedParse("the parser's answer was cut off"));
-        if (!Result.Module.empty())
+        Shelved &Result = Results[Misses[I] - Jobs.data()];
+        Result = shelve(
+            Sealed
+                ? parsedFrom(Product::open(*Sealed))
+                      .value_or(failedParse("the parser's answer was cut off"))
+                : failedParse("the parser " + toString(Sealed.takeError())));
+        if (Result.hasModule())
           Store.store(keyOf(*Misses[I]), *Sealed);
       });
   if (Finished)

@@ -5,24 +5,34 @@
 #include "parse/Job.h"
 #include "project/Options.h"
 #include "support/Cache.h"
+#include "support/Shelf.h"
 #include "llvm/ADT/ArrayRef.h"
 
 namespace cudatidy {
 
+/// A front end's answer, whose module has been moved to the shelf.
+struct Shelved : Parsed {
+  Shelf::Slot Bytes;
+  uint64_t Hash = 0;
+};
+
 class Parsing {
 public:
-  Parsing(const Options &Asked, Cache &Store) : Asked(Asked), Store(Store) {}
+  Parsing(const Options &Asked, Cache &Store, Shelf &Room)
+      : Asked(Asked), Store(Store), Room(Room) {}
 
   /// One result for each job. If it has no module, its one error says why.
-  std::vector<Parsed> run(llvm::ArrayRef<Job> Jobs);
+  std::vector<Shelved> run(llvm::ArrayRef<Job> Jobs);
 
   unsigned Parses = 0, CacheHits = 0;
 
 private:
   void precompileFor(llvm::ArrayRef<const Job *> Jobs);
+  Shelved shelve(Parsed Result);
 
   const Options &Asked;
   Cache &Store;
+  Shelf &Room;
   /// By their keys in the cache.
   llvm::StringMap<Product> Preludes;
 };

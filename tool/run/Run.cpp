@@ -1,10 +1,8 @@
 #include "run/Run.h"
-#include "ir/Serialize.h"
 #include "run/Checking.h"
 #include "run/NoLint.h"
 #include "run/Parsing.h"
 #include "run/Status.h"
-#include "support/Pack.h"
 #include "support/Paths.h"
 #include "llvm/ADT/DenseSet.h"
 
@@ -20,12 +18,13 @@ class Session {
 public:
   Session(Project &Sources, std::vector<Task> Tasks)
       : Sources(Sources), Asked(Sources.Asked), Tasks(std::move(Tasks)),
-        Store(Asked.CacheFolder, Asked.CacheBytes), Parser(Asked, Store) {}
+        Store(Asked.CacheFolder, Asked.CacheBytes), Parser(Asked, Store, Room) {
+  }
 
   Expected<Results> run() {
     parseAll();
     Expected<Checked> Found =
-        checkAll(Loaded, Sources.Configuration, Asked, Store);
+        checkAll(Loaded, Sources.Configuration, Asked, Store, Room);
     Store.prune();
     if (!Found)
       return Found.takeError();
@@ -38,6 +37,9 @@ public:
       if (!File.IsContext)
         Out.Files.emplace_back(std::move(Reports[File.File.Path])).Path =
             File.File.Path;
+    Out.Modules = std::move(Found->Modules);
+    for (SourceFile &File : Found->Texts)
+      Out.Texts.try_emplace(File.Path, std::move(File.Text));
     keepShown(std::move(Found->Findings));
     Out.Parses = Parser.Parses;
     Out.CacheHits = Parser.CacheHits;
@@ -86,11 +88,11 @@ private:
   }
 
   /// Tries other ways while errors suggest them, and keeps the best.
-  std::vector<Parsed> parseHostSides(ArrayRef<const Task *> Files,
-                                     std::vector<Job> &Best) {
+  std::vector<Shelved> parseHostSides(ArrayRef<const Task *> Files,
+                                      std::vector<Job> &Best) {
     for (const Task *File : Files)
       Best.push_back(Sources.jobFor(*File));
-    std::vector<Parsed> Results = Parser.run(Best);
+    std::vector<Shelved> Results = Parser.run(Best);
     std::vector<Job> Retries;
     std::vector<size_t> Owners;
     auto Consider = [&](size_t Owner, const Job &Tried, const Parsed &Result) {
@@ -105,10 +107,10 @@ private:
     while (!Retries.empty()) {
       std::vector<Job> Jobs = std::exchange(Retries, {});
       std::vector<size_t> For = std::exchange(Owners, {});
-      std::vector<Parsed> Answers = Parser.run(Jobs);
+      std::vector<Shelved> Answers = Parser.run(Jobs);
       for (auto [Owner, Tried, Result] : zip(For, Jobs, Answers)) {
         Consider(Owner, Tried, Result);
-        if (!Result.Module.empty() &&
+        if (Result.hasModule() &&
             Result.ErrorCount < Results[Owner].ErrorCount) {
           Best[Owner] = Tried;
           Results[Owner] = std::move(Result);
@@ -120,21 +122,21 @@ private:
 
   void parse(ArrayRef<const Task *> Files) {
     std::vector<Job> Jobs, DeviceJobs;
-    std::vector<Parsed> Hosts = parseHostSides(Files, Jobs);
+    std::vector<Shelved> Hosts = parseHostSides(Files, Jobs);
     std::vector<size_t> DeviceOwners;
     for (auto [File, Work, Result] : zip(Files, Jobs, Hosts)) {
       Reports[Work.Path] = reportOf(*File, Result);
-      LoadedModule Host = load(Work.Path, Result);
-      if (!Host.Module)
+      if (!Result.hasModule())
         continue;
+      noteReads(Work.Path, Result);
       if (Result.TestsArchitecture) {
         DeviceJobs.emplace_back(Work).Architecture = DeviceArchitecture;
         DeviceOwners.push_back(Loaded.size());
       }
-      Loaded.push_back({Host, {}});
+      Loaded.push_back({std::move(Result), {}});
     }
 
-    std::vector<Parsed> Devices = Parser.run(DeviceJobs);
+    std::vector<Shelved> Devices = Parser.run(DeviceJobs);
     for (auto [Owner, Work, Result] : zip(DeviceOwners, DeviceJobs, Devices)) {
       FileReport &Report = Reports[Work.Path];
       if (!Result.Errors.empty() && Report.Status == FileReport::Analysed) {
@@ -142,30 +144,19 @@ private:
                   "on the device side, " + describe(Result.Errors.front()));
         Report.Errors = Result.Errors;
       }
-      if (hashOf(Result.Module) != Loaded[Owner].Host.Hash)
-        Loaded[Owner].Device = load(Work.Path, Result);
+      if (Result.hasModule() && Result.Hash != Loaded[Owner].Host.Hash) {
+        noteReads(Work.Path, Result);
+        Loaded[Owner].Device = std::move(Result);
+      }
     }
   }
 
-  LoadedModule load(const std::string &Path, const Parsed &Result) {
-    if (Result.Module.empty())
-      return {};
-    Expected<std::unique_ptr<ir::Module>> Module =
-        ir::deserialize(Result.Module);
-    if (!Module) {
-      addReason(Reports[Path], FileReport::Failed,
-                toString(Module.takeError()));
-      return {};
-    }
+  void noteReads(const std::string &Path, const Parsed &Result) {
     for (const std::string &Read : Result.UserFiles) {
       ReadBy.try_emplace(Read, Path);
       if (!is_contained(Result.FilesWithErrors, Read))
         ReadWhole.insert(Read);
     }
-    for (const SourceFile &File : (*Module)->Files)
-      Out.Texts.try_emplace(File.Path, File.Text);
-    return {Out.Modules.emplace_back(std::move(*Module)).get(),
-            hashOf(Result.Module)};
   }
 
   void keepShown(std::vector<Finding> Findings) {
@@ -190,8 +181,7 @@ private:
           !cantFail(Sources.Configuration.forFile(Path)).showsHeader(Path))
         return false;
       return !Excluded.covers(Path, false) &&
-             !isSuppressed(Out.Texts.lookup(Path), Found.At.Offset,
-                           Found.Check);
+             !isSuppressed(Out.textOf(Path), Found.At.Offset, Found.Check);
     };
 
     auto Key = [](const Finding &F) {
@@ -221,6 +211,7 @@ private:
   const Options &Asked;
   std::vector<Task> Tasks;
   Cache Store;
+  Shelf Room;
   Parsing Parser;
   Results Out;
   std::vector<Sides> Loaded;

@@ -34,10 +34,15 @@ struct Results {
   std::vector<Finding> Findings;
   /// One for each finding after `confirm`, and otherwise none.
   std::vector<GpuTrial> Trials;
-  /// The text that the places in each file refer to.
-  llvm::StringMap<llvm::StringRef> Texts;
+  /// The text that the findings' places in each file refer to.
+  llvm::StringMap<std::string> Texts;
   /// Translation units that were parsed now, and that came from the cache.
   unsigned Parses = 0, CacheHits = 0;
+
+  llvm::StringRef textOf(llvm::StringRef Path) const {
+    auto Found = Texts.find(Path);
+    return Found == Texts.end() ? llvm::StringRef() : Found->second;
+  }
 };
 
 /// Fails if nothing can be analysed. Trouble with one file is in its report.

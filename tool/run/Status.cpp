@@ -48,7 +48,7 @@ FileReport reportOf(const Task &File, const Parsed &Result) {
   Report.Errors = Result.Errors;
   std::string First = Result.Errors.empty() ? "the parser did not start"
                                             : describe(Result.Errors.front());
-  if (Result.Module.empty()) {
+  if (!Result.hasModule()) {
     addReason(Report, FileReport::Failed, First);
     return Report;
   }

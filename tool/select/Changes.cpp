@@ -148,7 +148,7 @@ bool Changes::touch(StringRef Path, size_t First, size_t Last) const {
 bool Changes::touch(const Finding &Found, const Results &All) const {
   auto IsChanged = [&](const Place &At) {
     // To git, a lone carriage return ends no line.
-    StringRef Text = All.Texts.lookup(At.Path);
+    StringRef Text = All.textOf(At.Path);
     size_t First = 1 + Text.take_front(At.Offset).count('\n');
     return touch(At.Path, First,
                  First + Text.substr(At.Offset, At.Length).count('\n'));

@@ -27,8 +27,7 @@ static std::optional<uint64_t> takeLastNumber(StringRef &Bytes) {
   return Number;
 }
 
-static std::optional<Product> unseal(StringRef Sealed,
-                                     std::shared_ptr<const void> Owner) {
+std::optional<Product> Product::open(StringRef Sealed) {
   std::optional<uint64_t> Checksum = takeLastNumber(Sealed);
   if (Checksum != hashOf(Sealed))
     return std::nullopt;
@@ -36,12 +35,7 @@ static std::optional<Product> unseal(StringRef Sealed,
   auto Needs = unpack<std::vector<Dependency>>(Sealed.substr(Size));
   if (!Needs)
     return std::nullopt;
-  return Product{Sealed.take_front(Size), std::move(*Needs), std::move(Owner)};
-}
-
-std::optional<Product> Product::open(std::string Sealed) {
-  auto Owner = std::make_shared<std::string>(std::move(Sealed));
-  return unseal(*Owner, Owner);
+  return Product{Sealed.take_front(Size), std::move(*Needs), nullptr};
 }
 
 std::string Cache::defaultFolder() {
@@ -85,13 +79,13 @@ std::optional<Product> Cache::find(StringRef Key) {
                                     /*RequiresNullTerminator=*/false);
   if (!File)
     return std::nullopt;
-  std::shared_ptr<MemoryBuffer> Owner = std::move(*File);
-  std::optional<Product> Found = unseal(Owner->getBuffer(), Owner);
+  std::optional<Product> Found = Product::open((*File)->getBuffer());
   if (!Found ||
       !all_of(Found->Needs, [&](const Dependency &D) { return holds(D); }))
     return std::nullopt;
   // Pruning goes by access time, which most disks do not keep up.
   utimensat(AT_FDCWD, Path.c_str(), nullptr, 0);
+  Found->Owner = std::move(*File);
   return Found;
 }
 

@@ -33,7 +33,8 @@ struct Product {
   /// One string that holds both, begins with the bytes, and ends in a checksum.
   static std::string seal(std::string Bytes,
                           const std::vector<Dependency> &Needs);
-  static std::optional<Product> open(std::string Sealed);
+  /// The result points into \p Sealed.
+  static std::optional<Product> open(llvm::StringRef Sealed);
 };
 
 class Cache {
