@@ -105,6 +105,20 @@ void FieldFacts::doubtConstants(Observations &Seen) {
     All.push_back({Value(), nullptr});
 }
 
+const FieldFacts::Outcome &FieldFacts::outcomeOf(const ir::Function &Writer) {
+  auto [Entry, IsNew] = Outcomes.try_emplace(&Writer);
+  Outcome &Left = Entry->second;
+  if (!IsNew)
+    return Left;
+  llvm::SaveAndRestore Learning(W.Learning, true);
+  Left.First = W.objectCount();
+  Interpreter Run(W, nullptr);
+  for (State &End : Run.enter(Writer))
+    Left.Ends.push_back(std::move(End.Memory));
+  Left.GaveUp = Run.gaveUp();
+  return Left;
+}
+
 const FieldFacts::Observations &FieldFacts::learn(const ir::Type &Class) {
   auto [Entry, IsNew] = Classes.try_emplace(Class.Key);
   Observations &Seen = Entry->second;
@@ -112,29 +126,26 @@ const FieldFacts::Observations &FieldFacts::learn(const ir::Type &Class) {
     return Seen;
   std::set<Site::Key> Done;
   bool HandsOut = false;
-  llvm::SaveAndRestore Learning(W.Learning, true);
   for (const ir::Function *F : W.Code.writers(Class.Key)) {
     // Each module that includes a header has its own copy of the same writer.
     if (!F->IsTemplate && !Done.insert(F->At.key()).second)
       continue;
-    ObjectId First = W.objectCount();
-    Interpreter Run(W, nullptr);
-    States Ends = Run.enter(*F);
-    if (Run.gaveUp() || Done.size() > MaxWriters) {
+    const Outcome &Run = outcomeOf(*F);
+    if (Run.GaveUp || Done.size() > MaxWriters) {
       Seen.clear();
       break;
     }
-    for (const State &End : Ends)
-      End.Memory.compare(Store(), [&](ObjectId Id) {
+    for (const Store &End : Run.Ends)
+      End.compare(Store(), [&](ObjectId Id) {
         // A getter that returns a reference lets anyone write the field.
         if (W[Id].Kind == Object::Foreign && !W[Id].IsThis)
-          for (const Cell &C : End.Memory.find(Id)->cells())
+          for (const Cell &C : End.find(Id)->cells())
             HandsOut |= C.Holds.Kind == Value::Address &&
                         W[C.Holds.Object].IsThis && C.Holds.MemberBytes;
-        if (W[Id].Of && (Id >= First || W[Id].Kind == Object::Global))
+        if (W[Id].Of && (Id >= Run.First || W[Id].Kind == Object::Global))
           forEachPart(*W[Id].Of, [&](int64_t Base, const ir::Type &Part) {
             if (Part.Key == Class.Key)
-              observe(End.Memory, Id, Base, Part, /*AsClass=*/true, Seen);
+              observe(End, Id, Base, Part, /*AsClass=*/true, Seen);
           });
         return true;
       });
@@ -151,17 +162,14 @@ const FieldFacts::Observations &FieldFacts::learn(const ir::Variable &Global) {
   if (!IsNew || Writers.size() > MaxWriters)
     return Seen;
   bool Shared = false;
-  llvm::SaveAndRestore Learning(W.Learning, true);
   for (const ir::Function *F : Writers) {
-    Interpreter Run(W, nullptr);
-    States Ends = Run.enter(*F);
-    if (Run.gaveUp()) {
+    const Outcome &Run = outcomeOf(*F);
+    if (Run.GaveUp) {
       Seen.clear();
       break;
     }
-    for (const State &End : Ends)
-      observe(End.Memory, W.global(Global), 0, *Global.Of, /*AsClass=*/false,
-              Seen);
+    for (const Store &End : Run.Ends)
+      observe(End, W.global(Global), 0, *Global.Of, /*AsClass=*/false, Seen);
     // Its address may live on, and be written through later.
     Shared |= !F->IsInitializer || F->Key.drop_front() != Global.Key;
   }

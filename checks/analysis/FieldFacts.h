@@ -37,6 +37,15 @@ private:
     llvm::DenseMap<ObjectId, ObjectId> Buffers;
   };
 
+  /// What a writer leaves behind, entered with nothing known.
+  struct Outcome {
+    std::vector<Store> Ends;
+    /// The objects from this one on are its own.
+    ObjectId First = 0;
+    bool GaveUp = false;
+  };
+
+  const Outcome &outcomeOf(const ir::Function &Writer);
   const Observations &learn(const ir::Type &Class);
   const Observations &learn(const ir::Variable &Global);
   void observe(const Store &After, ObjectId Id, int64_t Base,
@@ -51,6 +60,7 @@ private:
                         bool Trusted);
 
   World &W;
+  std::map<const ir::Function *, Outcome> Outcomes;
   llvm::StringMap<Observations> Classes;
   std::map<const ir::Variable *, Observations> Globals;
   std::map<std::tuple<ObjectId, unsigned, int64_t>, Instance> Instances;

@@ -11,10 +11,10 @@ namespace cudatidy {
 template <typename Definitions, typename Module, typename PlaceOf>
 static const typename Definitions::value_type *
 choose(const Definitions &All, const Module &From, PlaceOf Place) {
-  // A tree may hold many programs. Failing one definition in the whole tree,
-  // one in the caller's own folder will do.
+  // A tree may hold many programs. One definition in the caller's own folder
+  // will do, and failing that one in the whole tree.
   llvm::StringRef Folder = llvm::sys::path::parent_path(From.Path);
-  for (bool SameFolder : {false, true}) {
+  for (bool SameFolder : {true, false}) {
     const typename Definitions::value_type *Only = nullptr;
     bool Several = false;
     for (const auto &D : All) {

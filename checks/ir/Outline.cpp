@@ -40,7 +40,8 @@ Outline outlineOf(const Module &M) {
     llvm::for_each(T.Methods, Need);
   for (const Function &F : M.Functions)
     forEachNode(F.Body, [&](const Node &N) {
-      if (N.Kind == Op::Call || N.Kind == Op::Launch || N.Kind == Op::Function)
+      if ((N.Kind == Op::Call && !(N.Value & CallLibrary)) ||
+          N.Kind == Op::Launch || N.Kind == Op::Function)
         Need(N.Name);
     });
   return Result;
