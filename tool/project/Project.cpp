@@ -132,16 +132,22 @@ static bool shapesPrelude(StringRef Flag) {
 
 /// The toolkit's template libraries take longer than all the rest of a file.
 static void addLibraries(Prelude &Start, const Closure &Reads) {
-  auto Includes = [&](StringRef Prefix) {
-    return any_of(Reads.SystemHeaders.keys(),
-                  [&](StringRef Name) { return Name.starts_with(Prefix); });
+  auto Includes = [&](std::initializer_list<StringRef> Prefixes) {
+    return any_of(Reads.SystemHeaders.keys(), [&](StringRef Name) {
+      return any_of(Prefixes,
+                    [&](StringRef Each) { return Name.starts_with(Each); });
+    });
   };
   if (Start.Lang != Language::Cuda || Reads.Features & ConfiguresLibraries)
     return;
-  if (Includes("thrust/") || Includes("cub/"))
+  if (Includes({"thrust/", "cub/"}))
     Start.Extras.emplace_back("cuda-tidy/thrust.h");
-  else if (Includes("cooperative_groups") || Includes("cuda/"))
-    Start.Extras.emplace_back("cuda-tidy/groups.h");
+  else if (Includes({"cooperative_groups", "cuda/", "cuda_fp16.h",
+                     "cuda_bf16.h", "mma.h", "cublas", "cusparse"}))
+    Start.Extras.emplace_back("cuda-tidy/device-libraries.h");
+  // Its macros have everyday names, so only those who ask get it.
+  if (Includes({"curand_kernel.h"}))
+    Start.Extras.emplace_back("curand_kernel.h");
 }
 
 static Job makeJob(const Unit &File, Language Lang, const Toolchain &Tools) {

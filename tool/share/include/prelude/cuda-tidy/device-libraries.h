@@ -1,7 +1,12 @@
-// For files that use cooperative groups or libcu++.
+// For files that use one of the toolkit's large headers.
 #pragma once
 
 #if __has_include(<cooperative_groups/reduce.h>) && __has_include(<nv/target>)
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
+#include <cuda/barrier>
+#include <cuda/pipeline>
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+#include <mma.h>
 #endif

@@ -3,6 +3,11 @@
 
 #include <__clang_cuda_runtime_wrapper.h>
 
+// Clang's wrapper brings in a header of cuRAND's, with these everyday names.
+#undef LARGE_SIZE
+#undef MEXP
+#undef THREAD_NUM
+
 #define __CUDACC_VER_MAJOR__ (CUDA_VERSION / 1000)
 #define __CUDACC_VER_MINOR__ (CUDA_VERSION % 1000 / 10)
 #define __CUDACC_VER_BUILD__ 0

@@ -1,7 +1,7 @@
 // For files that use Thrust or CUB.
 #pragma once
 
-#include "groups.h"
+#include "device-libraries.h"
 
 #if __has_include(<thrust/device_vector.h>)
 #include <cub/cub.cuh>
