@@ -67,6 +67,9 @@ cl::opt<unsigned> CacheSize("cache-size", cl::value_desc("MiB"), Ours,
 cl::opt<bool>
     NoShortcuts("no-shortcuts", Ours,
                 cl::desc("Parse every file in full, with no cache: slow"));
+cl::opt<bool>
+    Profile("profile", Ours,
+            cl::desc("Show the time and memory that each file takes"));
 cl::opt<bool> Verbose("verbose", Ours,
                       cl::desc("Show compiler errors and guessed headers"));
 
@@ -124,7 +127,8 @@ Expected<Options> parseCommandLine(std::vector<const char *> Arguments,
     Asked.CacheFolder = Cache::defaultFolder();
   Asked.CacheBytes = uint64_t(CacheSize) << 20;
   Asked.Verbose = Verbose;
-  Asked.ShowProgress = sys::Process::StandardErrHasColors();
+  Asked.Profile = Profile;
+  Asked.ShowProgress = !Profile && sys::Process::StandardErrHasColors();
   return Asked;
 }
 

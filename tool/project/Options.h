@@ -36,6 +36,7 @@ struct Options {
   bool KeepProofs = false;
 
   bool Verbose = false;
+  bool Profile = false;
   bool ShowProgress = false;
 };
 

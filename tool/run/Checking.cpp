@@ -2,6 +2,8 @@
 #include "ir/Serialize.h"
 #include "support/Build.h"
 #include "support/Pack.h"
+#include "support/Paths.h"
+#include "support/Stopwatch.h"
 #include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
@@ -145,6 +147,9 @@ private:
   }
 
   Checked checkHere(const Group &Members) const {
+    Stopwatch Cost(Asked.Profile,
+                   "analyse " + displayPath(Members[0]->Links.Path) + " and " +
+                       Twine(Members.size() - 1) + " linked to it");
     Settings Rules;
     Rules.IsEnabled = [&](StringRef Check, StringRef Path) {
       const Config *Found = ConfigOf.lookup(Path);

@@ -4,6 +4,7 @@
 #include "support/Build.h"
 #include "support/Pack.h"
 #include "support/Paths.h"
+#include "support/Stopwatch.h"
 #include <map>
 
 using namespace llvm;
@@ -50,6 +51,7 @@ void Parsing::precompileFor(ArrayRef<const Job *> Jobs) {
   runIsolated(
       Wanted.size(), Asked.Allowed,
       [&](size_t I) {
+        Stopwatch Cost(Asked.Profile, "precompile a prelude");
         std::vector<Dependency> Needs;
         std::string Bytes = precompile(*Wanted[I], Needs);
         return Product::seal(std::move(Bytes), Needs);
@@ -96,6 +98,9 @@ std::vector<Shelved> Parsing::run(ArrayRef<Job> Jobs) {
   runIsolated(
       Misses.size(), Asked.Allowed,
       [&](size_t I) {
+        Stopwatch Cost(Asked.Profile,
+                       "parse " + displayPath(Misses[I]->Path) +
+                           (Misses[I]->Architecture ? " for the device" : ""));
         Product Start = Preludes.lookup(keyOf(Misses[I]->Start));
         Parsed Result = runFrontEnd(*Misses[I], Start.Bytes, Start.Needs);
         return Product::seal(pack(Result), Start.Needs);
