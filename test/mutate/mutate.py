@@ -3,7 +3,7 @@
 
 Sites are drawn evenly from all that the patterns find. Each file is changed in place and then
 restored, so use a scratch checkout. A bug is caught if the run has a finding that it did not have
-before. The run covers the file's folder, or the whole project for a header with no sources beside it.
+before. Each run covers the whole project, as `cuda-tidy .` does.
 """
 
 import argparse
@@ -90,8 +90,8 @@ def mutants(project: Path) -> Iterator[Mutant]:
                 yield Mutant(edit[0], project, path, *edit[1:])
 
 
-def findings(tool: str, scope: Path) -> set[tuple[str, int, str]]:
-    run = subprocess.run([tool, "--format=json", "-j1", scope], capture_output=True, text=True, check=False)
+def findings(tool: str, project: Path) -> set[tuple[str, int, str]]:
+    run = subprocess.run([tool, "--format=json", project], capture_output=True, text=True, check=False)
     if not run.stdout:
         sys.exit(run.stderr)
     return {(each["path"], each["line"], each["message"]) for each in json.loads(run.stdout)["findings"]}
@@ -101,16 +101,14 @@ known_findings = cache(findings)
 
 
 def is_caught(tool: str, mutant: Mutant) -> bool:
-    folder = mutant.path.parent
-    scope = folder if any(each.suffix in SOURCES for each in folder.iterdir()) else mutant.project
-    before = known_findings(tool, scope)
+    before = known_findings(tool, mutant.project)
     original = mutant.path.read_bytes()
     # The lines stay where they are, so that the old findings do too.
     text = mutant.text.encode("latin-1")
     text += b"\n" * (original[mutant.start : mutant.end].count(b"\n") - text.count(b"\n"))
     try:
         mutant.path.write_bytes(original[: mutant.start] + text + original[mutant.end :])
-        return bool(findings(tool, scope) - before)
+        return bool(findings(tool, mutant.project) - before)
     finally:
         mutant.path.write_bytes(original)
 
