@@ -1,0 +1,2 @@
+// One of NPP's headers.
+#include "npp.h"
