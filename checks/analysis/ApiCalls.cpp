@@ -1,6 +1,7 @@
 // A call from the API table becomes a Transfer.
 #include "analysis/Interpreter.h"
 #include "llvm/ADT/Twine.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace cudatidy::analysis {
 
@@ -315,8 +316,26 @@ void Interpreter::perform(const Node &N, Arguments &Args, State &S) {
   Out->Transfers.push_back(std::move(T));
 }
 
+void Interpreter::touch(const Node &N, bool Counts, State &S) {
+  // The call itself evaluates its arguments for the record.
+  Facts *Record = Out;
+  if (!Record)
+    return;
+  llvm::SaveAndRestore Quiet(Out, static_cast<Facts *>(nullptr));
+  Pointer Where = pointer(evaluate(N.Kids[2], S), S);
+  Size Length = sizeFrom(evaluate(N.Kids[3], S));
+  if (Counts && (Where.To.Kind != Element::Data || !Where.To.Bytes))
+    return;
+  if (Counts)
+    Length.Shape = Length.Shape * Polynomial(W.Symbols.sizeOf(Where.To.Bytes));
+  if (Where.Into && Length.isKnown())
+    Record->Touches.push_back({N.At, Where.Into, Length, Counts});
+}
+
 void Interpreter::runApi(const Node &N, State &S) {
   const api::Function &Row = api::functions()[N.Value];
+  if (Row.Does == Action::Touch)
+    return touch(N, Row.Traits & api::WidthInElements, S);
   llvm::ArrayRef<Node> Given = llvm::ArrayRef(N.Kids).drop_front(2);
   llvm::SmallVector<Value, 8> Values;
   for (const Node &Arg : Given)

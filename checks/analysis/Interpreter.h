@@ -83,10 +83,14 @@ private:
              States &Yes, States &No);
   /// \p V as 1, 0, a comparison, or 1 minus a comparison.
   Polynomial truth(const Value &V, const Node &N);
+
+  // Joins.cpp
+  struct Meeting;
   void unite(States &Into, States More);
   void shrink(States &Paths, size_t Count);
   void join(State &Into, const State &Other);
-  Value join(const Cell &A, const Cell &B, ObjectId Id, unsigned Generation);
+  Value join(const Cell &A, const Cell &B, ObjectId Id, Meeting &Met);
+  Polynomial join(Polynomial A, Polynomial B, const Meeting &Met);
 
   // Expressions.cpp
   Value evaluate(const Node &N, State &S);
@@ -149,6 +153,7 @@ private:
   void gatherFields(Arguments &Args, const Value &Where, const ir::Type *Record,
                     const llvm::Twine &Prefix, const Node &Arg, State &S);
   void perform(const Node &N, Arguments &Args, State &S);
+  void touch(const Node &N, bool Counts, State &S);
   void launchByApi(const Node &N, Arguments &Args, State &S);
   Transfer transfer(const Node &N, Arguments &Args, State &S);
   Endpoint endpoint(Arguments &Args, bool IsSource, State &S);

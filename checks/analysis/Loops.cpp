@@ -229,7 +229,8 @@ void Interpreter::runLoop(const Node &N, States &Paths) {
     // What the probe saw change must be what the real paths point to.
     if (llvm::any_of(Variants, [&](const Variant &V) {
           const Buffer *B = W[V.Object].Memory.get();
-          return B && B->Kind == Buffer::Linear && !B->Bytes.isKnown();
+          return W[V.Object].IsEither ||
+                 (B && B->Kind == Buffer::Linear && !B->Bytes.isKnown());
         }))
       Paths = Merged;
 

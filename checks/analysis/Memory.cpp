@@ -57,11 +57,18 @@ static bool reaches(const Polynomial &Read, const Polynomial &Stored) {
 Value Interpreter::loadAnyElement(const Contents &Held, ObjectId Id,
                                   int64_t Offset) {
   const ir::Type *Of = W[Id].Of;
-  if (!Of || Of->Kind != ir::Type::Array || !Of->Element->Size)
+  if (!Of)
     return {};
-  const Value &First = Held.at(Offset % Of->Element->Size).Holds;
-  for (int64_t At = Offset % Of->Element->Size; At < Of->Size;
-       At += Of->Element->Size) {
+  bool IsArray = Of->Kind == ir::Type::Array;
+  int64_t Each = IsArray ? Of->Element->Size : Of->Size;
+  int64_t Whole = IsArray ? Of->Size
+                  : W[Id].Kind == Object::Heap
+                      ? W.buffer(Id)->Bytes.integer().value_or(0)
+                      : 0;
+  if (!Each || Whole < Each)
+    return {};
+  const Value &First = Held.at(Offset % Each).Holds;
+  for (int64_t At = Offset % Each; At < Whole; At += Each) {
     const Value &Next = Held.at(At).Holds;
     if (Next.isFiller() || Next.Kind != First.Kind ||
         !(Next.sameAs(First) ||

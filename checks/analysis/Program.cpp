@@ -45,8 +45,8 @@ void Program::scan(const ir::Function &F, const ir::Node &N, bool OnlyRead) {
   ++Nodes;
   if (N.Kind == Op::Api) {
     const api::Function &Row = api::functions()[N.Value];
-    About.Relevant |=
-        Row.Owner != api::Vendor::Other || Row.Does != api::Action::Allocate;
+    About.Relevant |= api::isChecked(Row);
+    About.Copies |= Row.Does == api::Action::Copy;
   } else if (N.Kind == Op::Call || N.Kind == Op::Launch) {
     if (const ir::Function *Callee = function(N.Name, *About.In);
         Callee && !(N.Value & ir::CallVirtual))
@@ -129,6 +129,20 @@ std::vector<const ir::Function *> Program::entries() const {
             About.Relevant &&
             Rank == (About.Callers.empty() ? int(About.AddressTaken) : 2))
           Found.push_back(&F);
+  return Found;
+}
+
+std::vector<const ir::Function *> Program::wrappers() const {
+  constexpr uint64_t MaxCost = 2500;
+  std::vector<const ir::Function *> Found;
+  for (const ir::Module *M : Modules)
+    for (const ir::Function &F : M->Functions)
+      if (const Summary &About = about(F);
+          About.Copies && About.Cost <= MaxCost && !About.Callers.empty() &&
+          llvm::none_of(About.Callers, [&](const ir::Function *Caller) {
+            return about(*Caller).In == M;
+          }))
+        Found.push_back(&F);
   return Found;
 }
 

@@ -43,6 +43,8 @@ public:
     /// A finding could lie in it, or in something it calls.
     bool Relevant = false;
     bool AddressTaken = false;
+    /// Its own body makes a copy.
+    bool Copies = false;
   };
 
   const Summary &about(const ir::Function &F) const {
@@ -55,6 +57,8 @@ public:
   const ir::Variable &global(unsigned Number, const ir::Module &From) const;
   /// The relevant functions, those that nothing calls first.
   std::vector<const ir::Function *> entries() const;
+  /// The small functions that make a copy and that only other files call.
+  std::vector<const ir::Function *> wrappers() const;
   /// Whether code that is out of sight may call \p F.
   bool isOpen(const ir::Function &F) const;
   /// The functions that may change a class's fields, or a global.

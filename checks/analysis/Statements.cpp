@@ -113,8 +113,11 @@ void Interpreter::runStore(const Node &N, State &S) {
   if (V.Kind == Value::Unknown && N.Of->Kind == ir::Type::Integer)
     V = Value::integer(fresh(N));
   if (V.Kind == Value::Integer) {
-    if (N.Value && N.Kids[1].Kind != Op::Load)
-      V.Number.Shape = named(V.Number.Shape, N.Name, N.At);
+    bool ToVariable = !N.Name.empty() &&
+                      (Target.Kind == Op::Local || Target.Kind == Op::Global);
+    if ((N.Value || ToVariable) && N.Kids[1].Kind != Op::Load)
+      V.Number.Shape =
+          named(V.Number.Shape, N.Name, N.Value ? N.At : W[Where.Object].At);
     if (const Symbol *Alone = V.Number.Shape.asSymbol();
         Alone && Alone->Name.empty() && Alone->Kind != Symbol::SizeOf)
       Alone->Name = N.Name.str();
@@ -253,7 +256,8 @@ void Interpreter::run(const Node &N, States &Paths) {
   case Op::Launch:
     return runCall(N, Paths);
   default:
-    if (InLoop && N.Kind == Op::Api)
+    if (InLoop && N.Kind == Op::Api &&
+        api::functions()[N.Value].Does != api::Action::Touch)
       ++InLoop->Operations;
     for (State &S : Paths)
       runOnEach(N, S);

@@ -13,7 +13,7 @@ Element elementOf(const ir::Type *T) {
           T->Kind == ir::Type::Pointer     ? Element::Pointer
           : T->Kind == ir::Type::Container ? Element::Container
                                            : Element::Data,
-          T->Name};
+          T->Name, T->IsFloating};
 }
 
 std::optional<ir::Field> findField(const ir::Type &Record,
@@ -157,12 +157,10 @@ ObjectId World::either(ObjectId A, ObjectId B) {
   if (Objects[A].Kind != Object::Heap || Objects[B].Kind != Object::Heap ||
       buffer(A)->Birth != buffer(B)->Birth || buffer(A)->Kind != Buffer::Linear)
     return 0;
-  ObjectId &Id = Merged[{A, B}];
-  if (!Id) {
-    Id = create(Object::Heap, Objects[A].Of, Objects[A].Name, Objects[A].At);
-    Objects[Id].Memory = std::make_shared<Buffer>(*buffer(A));
-    Objects[Id].Memory->Bytes = {};
-  }
+  ObjectId Id =
+      create(Object::Heap, Objects[A].Of, Objects[A].Name, Objects[A].At);
+  Objects[Id].IsEither = true;
+  Objects[Id].Memory = std::make_shared<Buffer>(*buffer(A));
   return Id;
 }
 

@@ -16,6 +16,8 @@ struct Object {
   bool IsThis = false;
   /// Code that is not followed keeps its address, so its constants may change.
   bool Escaped = false;
+  /// Stands for two others, since their paths met.
+  bool IsEither = false;
   api::Space Space = api::Space::Unknown;
   /// Its type, or that of its elements.
   const ir::Type *Of = nullptr;
@@ -69,7 +71,7 @@ public:
   /// Whether either buffer could stand for the other in any check.
   bool alike(ObjectId A, ObjectId B);
 
-  /// For two alternatives of one allocation, a buffer with what they share.
+  /// For two alternatives of one allocation, a new buffer like the first.
   ObjectId either(ObjectId A, ObjectId B);
 
   /// The scalar of type \p Of at \p Offset in the lazy range \p Range.
@@ -109,7 +111,6 @@ private:
   std::array<std::map<std::tuple<ObjectId, unsigned, int64_t, bool>, Value>, 2>
       Materialized;
   llvm::DenseMap<const Symbol *, Home> Homes;
-  llvm::DenseMap<std::pair<ObjectId, ObjectId>, ObjectId> Merged;
   std::map<std::pair<ObjectId, int64_t>, unsigned> Groups;
   llvm::DenseMap<std::pair<unsigned, unsigned>,
                  llvm::SmallVector<std::pair<const SourceFile *, unsigned>, 1>>

@@ -91,12 +91,17 @@ const Function *findStep(StringRef Function, StringRef Parameter) {
   return findFunction("nppi*", 2);
 }
 
+bool isChecked(const Function &Row) {
+  // The C library's allocators only describe memory that other calls use.
+  return Row.Does != Action::Touch &&
+         (Row.Owner != Vendor::Other || Row.Does != Action::Allocate);
+}
+
 bool isRelevantIdentifier(StringRef Identifier) {
   const Function *Row =
       isKnownFunction(Identifier) ? rowsNamed(Identifier).front() : nullptr;
-  // The C library's allocators only describe memory that other calls use.
   if (Row)
-    return Row->Owner != Vendor::Other || Row->Does != Action::Allocate;
+    return isChecked(*Row);
   return Identifier.starts_with("nppi") || Identifier.starts_with("PtrStep") ||
          llvm::is_contained({"cudaPitchedPtr", "hipPitchedPtr", "GpuMat",
                              "annotate", "__global__", "__device__"},

@@ -37,6 +37,8 @@ enum class Action : uint8_t {
   /// Stores a pointer to memory that exists already, or its size.
   Locate,
   Launch,
+  /// Uses so much memory. That is evidence about it, and is not checked.
+  Touch,
   /// Changes nothing that the analysis tracks.
   Nothing,
 };
@@ -150,11 +152,22 @@ struct Layout {
   bool Sets = false;
 };
 
+/// A pointer and its length among a library's parameters, by their names.
+struct Length {
+  /// How the names of the functions begin.
+  llvm::StringRef Prefix;
+  llvm::StringRef Memory, Count;
+  Unit Counts = Unit::Elements;
+  /// A parameter with which the row does not hold.
+  llvm::StringRef Unless = {};
+};
+
 /// Drops `_v2`, `_ptds` and their kin from a declared name.
 llvm::StringRef plainName(llvm::StringRef Declared);
 
 llvm::ArrayRef<Function> functions();
 llvm::ArrayRef<Layout> layouts();
+llvm::ArrayRef<Length> lengths();
 
 /// The row for a function declared with \p Arity parameters, or null.
 const Function *findFunction(llvm::StringRef Declared, unsigned Arity);
@@ -173,7 +186,11 @@ bool reportsSuccess(llvm::StringRef Function, llvm::StringRef Result);
 std::optional<int64_t> memoryTypeOf(llvm::StringRef Enumerator);
 /// The row for a pointer and the line step that follows it in an NPP call.
 const Function *findStep(llvm::StringRef Function, llvm::StringRef Parameter);
+/// The row for a call that touches memory of a length in \p Counts.
+const Function &touchRow(Unit Counts);
 
+/// Whether a finding can lie in a call of \p Row.
+bool isChecked(const Function &Row);
 /// Whether code that spells \p Identifier may start a finding. Code that
 /// spells none of these, and is linked to none that does, holds no finding.
 bool isRelevantIdentifier(llvm::StringRef Identifier);

@@ -368,6 +368,12 @@ void Table::addLibraries() {
   add("[[elements]]", Action::Bind, {R::Dst, R::Width}).elements().other();
   add("[[pitch]]", Action::Bind, {R::Dst, R::DstPitch}).other();
 
+  // What a front end makes of the rows in Lengths.cpp, and of memcpy.
+  add("[[touch bytes]]", Action::Touch, {R::Dst, R::Width}).other();
+  add("[[touch elements]]", Action::Touch, {R::Dst, R::Width})
+      .elements()
+      .other();
+
   // OpenCV's constructors that wrap existing memory.
   add("cv::cuda::GpuMat", Action::Bind,
       {R::Height, R::Skip, R::Skip, R::Dst, R::DstPitch})

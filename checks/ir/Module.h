@@ -52,6 +52,8 @@ struct Type {
   std::vector<std::pair<llvm::StringRef, llvm::StringRef>> Virtuals;
 
   bool IsClosure = false;
+  /// A floating-point number, or a record of nothing else.
+  bool IsFloating = false;
 
   bool isScalar() const { return Kind == Integer || Kind == Pointer; }
   bool isAggregate() const { return Kind >= Array; }

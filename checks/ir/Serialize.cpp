@@ -27,7 +27,7 @@ private:
   }
   void visit(Type &T) {
     (*this)(T.Kind, T.Size, T.Name, T.Key, T.Element, T.Fields, T.Methods,
-            T.Virtuals, T.IsClosure);
+            T.Virtuals, T.IsClosure, T.IsFloating);
   }
   void visit(Node &N) { (*this)(N.Kind, N.Value, N.Of, N.Name, N.At, N.Kids); }
   void visit(Variable &V) {

@@ -20,6 +20,19 @@ static bool isReadOnly(QualType Parameter) {
   return Parameter->getPointeeType().isConstQualified();
 }
 
+/// Clang also marks each use of a variable whose first value had an error,
+/// though that variable is simply unknown.
+static bool isDamaged(const Stmt *S) {
+  const auto *E = dyn_cast_or_null<Expr>(S);
+  if (!E || !E->containsErrors())
+    return false;
+  if (E->isTypeDependent() ||
+      isa<RecoveryExpr, UnaryExprOrTypeTraitExpr, StmtExpr>(E))
+    return true;
+  return E->children().empty() ? !isa<DeclRefExpr>(E)
+                               : llvm::any_of(E->children(), isDamaged);
+}
+
 /// The one function that a name in a template can mean, or the first if all
 /// are overloads from a library.
 static const FunctionDecl *resolve(const Expr *Callee, ModuleBuilder &Shared) {
@@ -94,6 +107,23 @@ bool FunctionBuilder::callTable(StringRef Name, const FunctionDecl *Callee,
   return true;
 }
 
+void FunctionBuilder::noteLengths(const Node &Call, const FunctionDecl *Callee,
+                                  size_t Count) {
+  auto Argument = [&](StringRef Name) -> const Node * {
+    for (auto [Parameter, Given] : llvm::zip(
+             Callee->parameters(), llvm::ArrayRef(Call.Kids).take_back(Count)))
+      if (!Name.empty() && Parameter->getName() == Name)
+        return &Given;
+    return nullptr;
+  };
+  StringRef Name = Shared.name(Callee);
+  for (const api::Length &Row : api::lengths())
+    if (Name.starts_with(Row.Prefix) && Argument(Row.Memory) &&
+        Argument(Row.Count) && !Argument(Row.Unless))
+      callRow(api::touchRow(Row.Counts), Name, Call.At, {},
+              {*Argument(Row.Memory), *Argument(Row.Count)});
+}
+
 void FunctionBuilder::callCode(Node Call, const FunctionDecl *Callee,
                                Arguments Args) {
   Node Memory;
@@ -123,9 +153,42 @@ void FunctionBuilder::callCode(Node Call, const FunctionDecl *Callee,
     Call.Name = Shared.key(Callee);
     Shared.require(Callee);
   }
-  if (Callee && Shared.isLibrary(Callee))
+  if (Callee && Shared.isLibrary(Callee)) {
     Call.Value |= ir::CallLibrary;
+    noteLengths(Call, Callee, Args.size());
+  }
   emit(std::move(Call));
+}
+
+bool FunctionBuilder::callDamaged(const CallExpr *Call,
+                                  const FunctionDecl *Callee,
+                                  const Node &Result) {
+  if (!Callee || !Callee->getIdentifier() || !Shared.isLibrary(Callee) ||
+      Call->getCallee()->containsErrors())
+    return false;
+  // No overload was chosen, so a reference could not be told from a value.
+  auto TakesReference = [](const NamedDecl *D) {
+    const FunctionDecl *Overload = D->getUnderlyingDecl()->getAsFunction();
+    return !Overload || llvm::any_of(Overload->parameters(), [](const auto *P) {
+      return P->getType()->isReferenceType();
+    });
+  };
+  const auto *Names =
+      dyn_cast<OverloadExpr>(Call->getCallee()->IgnoreParenImpCasts());
+  const api::Function *Row =
+      api::findFunction(Callee->getName(), Call->getNumArgs());
+  if (!Row || Row->Does == api::Action::Surface ||
+      (Names ? llvm::any_of(Names->decls(), TakesReference)
+             : TakesReference(Callee)))
+    return false;
+  std::vector<Node> Values;
+  for (const Expr *Arg : Call->arguments())
+    Values.push_back(isDamaged(Arg) || typeOf(Arg)->isRecordType()
+                         ? unknown(Arg)
+                         : value(Arg));
+  callRow(*Row, api::plainName(Callee->getName()), site(Call), Result,
+          std::move(Values));
+  return true;
 }
 
 void FunctionBuilder::call(const CallExpr *Call, const Node &Result) {
@@ -134,7 +197,10 @@ void FunctionBuilder::call(const CallExpr *Call, const Node &Result) {
   const FunctionDecl *Callee = Call->getDirectCallee();
   if (!Callee)
     Callee = resolve(Target, Shared);
-  if (Call->containsErrors() || (Callee && Callee->isInvalidDecl()) ||
+  bool Damaged = isDamaged(Call);
+  if (Damaged && callDamaged(Call, Callee, Result))
+    return;
+  if (Damaged || (Callee && Callee->isInvalidDecl()) ||
       (!Callee && Call->isTypeDependent())) {
     unknown(Call);
     emit(make(Op::Forget, nullptr, {}, Result));

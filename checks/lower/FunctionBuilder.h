@@ -97,12 +97,18 @@ private:
   // Calls.cpp
   /// Emits the call; its result, or the address it refers to, goes to Result.
   void call(const clang::CallExpr *Call, const Node &Result);
+  /// A table call, some of whose arguments have errors and so are unknown.
+  bool callDamaged(const clang::CallExpr *Call,
+                   const clang::FunctionDecl *Callee, const Node &Result);
   bool callTable(llvm::StringRef Name, const clang::FunctionDecl *Callee,
                  Arguments Args, const Expr *Call, const Node &Result);
   void callRow(const api::Function &Row, llvm::StringRef Name, Site At,
                Node Result, std::vector<Node> Args);
   void checkDeclaredUnit(api::Unit Unit, llvm::StringRef Name, Site At,
                          Node Memory, Node Size);
+  /// The last \p Count kids of \p Call are its arguments.
+  void noteLengths(const Node &Call, const clang::FunctionDecl *Callee,
+                   size_t Count);
   void callCode(Node Call, const clang::FunctionDecl *Callee, Arguments Args);
   Node argument(const Expr *Arg, const clang::FunctionDecl *Callee,
                 unsigned Position);

@@ -41,7 +41,14 @@ void collect(const Decl *D, ModuleBuilder &Shared) {
       Shared.require(F);
   } else if (const auto *Template = dyn_cast<FunctionTemplateDecl>(D)) {
     // A member template's instantiations hang on those of its class.
-    if (!Template->getDeclContext()->isDependentContext())
+    const FunctionTemplateDecl *Written =
+        Template->getInstantiatedFromMemberTemplate();
+    bool InPattern = Template->getDeclContext()->isDependentContext();
+    if (const FunctionDecl *Pattern =
+            (Written ? Written : Template)->getTemplatedDecl()->getDefinition();
+        Pattern && (Written || InPattern))
+      Shared.Unused.insert(Pattern);
+    if (!InPattern)
       collectInstances(Template, Shared);
   } else if (const auto *Template = dyn_cast<ClassTemplateDecl>(D)) {
     if (Template->isThisDeclarationADefinition())

@@ -225,6 +225,10 @@ bool FunctionBuilder::callMemoryFunction(StringRef Name, Arguments Args,
   Node Target = value(Args[0]);
   Node Second = Name == "bzero" ? integer(0) : value(Args[1]);
   Node Bytes = value(Args.back());
+  for (const Node *Memory : {&Target, &Second})
+    if (Bytes.Kind != Op::SizeOf && (Memory == &Target || Name == "memcpy"))
+      callRow(api::touchRow(api::Unit::Bytes), Name, site(Call), {},
+              {*Memory, Bytes});
   if (Name == "memcpy" && Bytes.Kind == Op::SizeOf)
     emit(make(Op::Copy, Bytes.Of, {}, std::move(Target), std::move(Second)));
   else if (Name != "memcpy" && Second.Kind == Op::Integer && !Second.Value)

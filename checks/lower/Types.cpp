@@ -119,6 +119,7 @@ const ir::Type *ModuleBuilder::type(QualType Written) {
         Bytes <= MaxTypeBytes)
       T.Size = Bytes;
 
+  T.IsFloating = Plain->isFloatingType();
   if (Plain->isIntegralOrEnumerationType()) {
     T.Kind = ir::Type::Integer;
   } else if (Plain->isNullPtrType()) {
@@ -202,6 +203,10 @@ void ModuleBuilder::describeRecord(const RecordDecl *Record, ir::Type &T) {
     Fields.push_back(F);
   }
   T.Fields = std::move(Fields);
+  T.IsFloating =
+      !T.Fields.empty() && llvm::all_of(T.Fields, [](const ir::Field &F) {
+        return F.Of->IsFloating;
+      });
   T.IsClosure = Record->isLambda();
   if (Library)
     return;

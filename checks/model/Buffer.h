@@ -14,6 +14,8 @@ struct Element {
   unsigned Bytes = 0;
   KindType Kind = Data;
   llvm::StringRef Name;
+  /// It is made of floating-point numbers, in which no one packs bytes.
+  bool IsFloating = false;
 };
 
 struct Buffer {

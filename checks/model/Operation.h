@@ -111,6 +111,15 @@ struct Advance : Operation {
   Site BaseAt;
 };
 
+/// A call that is not checked, but shows how much of a buffer it uses.
+struct Touch {
+  Site At;
+  BufferRef Memory;
+  Size Bytes;
+  /// The call takes a count of elements, which Bytes is made from.
+  bool Counts = false;
+};
+
 /// An allocation that stores its pitch in something narrower than size_t.
 struct NarrowPitch : Operation {
   unsigned Bytes = 0;
@@ -123,6 +132,7 @@ struct Facts {
   std::deque<Transfer> Transfers;
   std::deque<Access> Accesses;
   std::deque<Advance> Advances;
+  std::deque<Touch> Touches;
   std::deque<NarrowPitch> NarrowPitches;
 };
 

@@ -108,8 +108,20 @@ Alternatives alternativesOf(const Operation &Op, unsigned Sort,
           Second ? Second->Birth : 0};
 }
 
+bool movesNothing(const Transfer &T) {
+  return T.Width.is(0) || (T.Does == api::Action::Copy &&
+                           llvm::any_of(sidesOf(T), [](const Side &Each) {
+                             return Each.Is.Linear.State == Pointer::Null &&
+                                    Each.Is.Array.State == Pointer::Null;
+                           }));
+}
+
 /// Whether \p S is more than another view of what \p Winner found.
 bool isSeparate(llvm::StringRef Winner, const Suspicion &S) {
+  // No size or pitch follows from a flat copy's direction.
+  if (S.Check == "cuda-wrong-direction" && Winner != "cuda-pointer-as-data" &&
+      std::get<Transfer>(S.Proof.Written).Dimensions == 1)
+    return true;
   // A size in the wrong unit has a value, so it is none of the unset fields.
   return Winner == S.Check ||
          (S.Slot == "parameters" && (Winner == "cuda-elements-as-bytes" ||
@@ -178,8 +190,13 @@ void Checker::keepCertain(const Facts &Run, size_t First) {
     if (A || B)
       ++Paths[AnyMemory[&Op]];
   };
-  for (const Transfer &T : Run.Transfers)
+  std::map<Alternatives, std::set<const Operation *>> Idle;
+  for (const Transfer &T : Run.Transfers) {
     Count(T, 0, T.Dst.buffer(), T.Src.buffer());
+    if (movesNothing(T))
+      for (const Alternatives &Each : {SameMemory[&T], AnyMemory[&T]})
+        Idle[Each].insert(&T);
+  }
   for (const Access &A : Run.Accesses)
     Count(A, 1, A.Where.Into.get(), nullptr);
   for (const Advance &A : Run.Advances)
@@ -202,12 +219,22 @@ void Checker::keepCertain(const Facts &Run, size_t First) {
   llvm::DenseMap<const Operation *, llvm::StringRef> Claimed;
   llvm::DenseMap<const Buffer *, llvm::StringRef> Misallocated;
   for (const Suspicion &S : Found) {
-    if (Wrong[{Among(S), S.Check, S.Slot}].size() < Paths[Among(S)] ||
+    const std::set<const Operation *> &Faulty =
+        Wrong[{Among(S), S.Check, S.Slot}];
+    // A path on which nothing moves is not right, unless that is the fault.
+    const std::set<const Operation *> &Still = Idle[Among(S)];
+    size_t Neutral =
+        Still.count(S.Op) ? 0 : llvm::count_if(Still, [&](const Operation *Op) {
+          return !Faulty.count(Op);
+        });
+    if (Faulty.size() + Neutral < Paths[Among(S)] ||
         !isEnabled(S.Check, S.Op->At) ||
         !isSeparate(Claimed.try_emplace(S.Op, S.Check).first->second, S) ||
-        llvm::any_of(Memory[S.Op], [&](const Buffer *B) {
-          return Misallocated.count(B) && Misallocated[B] != S.Check;
-        }))
+        llvm::any_of(
+            Memory[S.Op],
+            [&](const Buffer *B) {
+              return Misallocated.count(B) && Misallocated[B] != S.Check;
+            }))
       continue;
     if (const auto *T = std::get_if<Transfer>(&S.Proof.Written);
         T && isAllocation(*T))
@@ -251,6 +278,10 @@ std::vector<Verdict> Checker::settle() {
 Report Checker::run() {
   for (const ir::Function *F : W->Code.entries())
     if (!W->Entered.contains(F))
+      enter(*F);
+  // Its callers' values may hide what a wrapper shows when its file is alone.
+  for (const ir::Function *F : W->Code.wrappers())
+    if (!Roots.contains(F))
       enter(*F);
   std::vector<Verdict> Verdicts = settle();
   std::map<std::pair<llvm::StringRef, unsigned>, const Verdict *> ByPlace;

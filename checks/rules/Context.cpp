@@ -45,11 +45,28 @@ static void notePitch(Usage &U, const Buffer &B, const Polynomial &Shape,
     U.HonoursPitch = At;
 }
 
+void Context::addScaling(const Size &Bytes, const Element &Of, const Site &At) {
+  const Term *T = Bytes.Shape.asTerm();
+  const Symbol *Scale = T && Of.IsFloating ? sizeOfIn(*T) : nullptr;
+  if (!Scale || Scale->Definition != Of.Bytes || byteDegree(Bytes.Shape) != 1)
+    return;
+  for (const Factor &F : T->Factors)
+    if (F.Power > 0 && !F.Base->IsBytes && !F.Base->HoldsPitch)
+      Scalings.try_emplace({F.Base, Of.Name}, Span{Span::Copied, Bytes, At});
+}
+
+const Span *Context::scaling(const Symbol *Count, const Element &Of) const {
+  auto Found = Scalings.find({Count, Of.Name});
+  return Found == Scalings.end() ? nullptr : &Found->second;
+}
+
 void Context::addTransfer(const Transfer &T, const Endpoint &Side) {
   const Buffer *B = Side.buffer();
   if (!B)
     return;
   Usage &U = open(B);
+  addScaling(B->Bytes, B->Holds, B->At);
+  addScaling(T.Width, elementOf(Side), T.At);
   if (isAllocation(T))
     return;
   U.Sides.emplace_back(&T, &Side);
@@ -102,6 +119,9 @@ Context::Context(const Facts &Run, SymbolTable &Symbols, const Settings &Config,
       addTransfer(T, Each.Is);
   for (const Access &A : Run.Accesses)
     addAccess(A);
+  for (const Touch &T : Run.Touches)
+    add(open(T.Memory.get()),
+        {T.Counts ? Span::Counted : Span::Copied, T.Bytes, T.At});
   for (const Advance &A : Run.Advances)
     if (A.Base.Into)
       open(A.Base.Into.get());

@@ -7,6 +7,8 @@ namespace {
 
 using api::Unit;
 
+constexpr int64_t MaxElementBytes = 32;
+
 /// Why a size is taken to count elements.
 struct Reason {
   Polynomial Element;
@@ -16,11 +18,28 @@ struct Reason {
   bool Certain = true;
 };
 
+/// `n + 1`, as for the rows of a sparse matrix, where `n` counts the elements.
+std::optional<Reason> fromNearCount(const Context &C, const Polynomial &Shape,
+                                    const Buffer &B) {
+  const Symbol *Sum = Shape.asSymbol();
+  if (!Sum || Sum->Kind != Symbol::Named ||
+      std::abs(Sum->Left.constantTerm()) != 1)
+    return std::nullopt;
+  std::optional<Count> Found =
+      findCount(Sum->Left - Sum->Left.constantTerm(), C.usage(&B));
+  if (!Found || !Found->Exact)
+    return std::nullopt;
+  return Reason{Found->Element, remarkOn(*Found->Shown, B, Found->Element),
+                Found->Shown->Bytes.Path};
+}
+
 std::optional<Reason> fromSpans(const Context &C, const Transfer &T,
                                 const Polynomial &Shape, const Buffer *B) {
-  std::optional<Count> Found = B ? findCount(Shape, C.usage(B)) : std::nullopt;
-  if (!Found)
+  if (!B)
     return std::nullopt;
+  std::optional<Count> Found = findCount(Shape, C.usage(B));
+  if (!Found)
+    return fromNearCount(C, Shape, *B);
   // With several channels to a pixel, the missing factor may be any of them.
   Polynomial Rest = Found->Shown->Bytes.Shape / Shape / Found->Element;
   return Reason{Found->Element, remarkOn(*Found->Shown, *B, Found->Element),
@@ -51,7 +70,7 @@ std::optional<Reason> fromItself(Context &C, const Size &S, const Pointer &P) {
 
 /// The size is right as it stands for memory that is used byte by byte.
 bool fitsByteData(const Context &C, const Polynomial &Shape,
-                  const Endpoint &Side) {
+                  const Endpoint &Side, unsigned PeerBytes = 0) {
   const Buffer *B = Side.buffer();
   if (!B)
     return false;
@@ -61,11 +80,61 @@ bool fitsByteData(const Context &C, const Polynomial &Shape,
                        ? B->Holds.Bytes == 1
                        : B->Holds.Bytes == 1 && Each.Kind == Span::Allocated;
     Polynomial Ratio = valueOf(Each.Bytes.Shape) / valueOf(Shape);
-    return OfBytes && Ratio.asTerm() &&
+    // `w * h * 4` bytes hold as many of the other side's elements of that size.
+    return OfBytes && Ratio.asTerm() && (PeerBytes < 2 || Ratio != PeerBytes) &&
            !findCount(Shape, Usage{{Each}, {}, {}, {}}) &&
            llvm::all_of(Ratio.asTerm()->Factors,
                         [](const Factor &F) { return F.Power > 0; });
   });
+}
+
+/// Whether anything suggests that the width of \p T suits \p B as it is.
+bool maySuit(const Context &C, const Transfer &T, const Buffer &B,
+             const Element &Of) {
+  const Usage &U = C.usage(&B);
+  const Polynomial &Bytes = T.Width.Shape;
+  return llvm::any_of(U.Spans,
+                      [&](const Span &Each) {
+                        bool IsOwn = Each.At.key() == T.At.key();
+                        return !IsOwn &&
+                               (sameValue(Each.Bytes.Shape, Bytes) ||
+                                provablyExceeds(Bytes, Each.Bytes.Shape));
+                      }) ||
+         llvm::any_of(
+             U.Accesses,
+             [&](const Access *A) { return A->Where.To.Bytes < Of.Bytes; }) ||
+         llvm::any_of(U.Sides, [&](const auto &Use) {
+           return llvm::any_of(sidesOf(*Use.first), [&](const Side &Each) {
+             return elementOf(Each.Is).Name != Of.Name;
+           });
+         });
+}
+
+/// A size for floating-point memory, made only of what counts such elements
+/// for other memory. Integers are left out: they may hold packed bytes.
+std::optional<Reason> fromLikeMemory(Context &C, const Transfer &T) {
+  const Term *Counts = T.Width.Shape.asTerm();
+  Element Of = elementOf(T.Dst);
+  if (!Counts || !Counts->isPlainProduct() || !Of.IsFloating)
+    return std::nullopt;
+  const Span *Shown = nullptr;
+  for (const Factor &F : Counts->Factors) {
+    Shown = C.scaling(F.Base, Of);
+    // A small constant may be a number of channels here and of bytes there.
+    if (!Shown || F.Power < 0 ||
+        F.Base->Definition.asInteger().value_or(INT64_MAX) <= MaxElementBytes)
+      return std::nullopt;
+  }
+  if (!Shown || llvm::any_of(sidesOf(T), [&](const Side &Each) {
+        return !Each.Is.buffer() || elementOf(Each.Is).Name != Of.Name ||
+               maySuit(C, T, *Each.Is.buffer(), Of);
+      }))
+    return std::nullopt;
+  return Reason{
+      C.sizeOf(Of.Bytes),
+      {Shown->At,
+       "the same count is scaled here, for other memory of " + quoted(Of.Name)},
+      Shown->Bytes.Path};
 }
 
 using Symbols = llvm::SmallPtrSet<const Symbol *, 8>;
@@ -194,7 +263,7 @@ void checkWidth(Context &C, const Transfer &T) {
     return;
   std::optional<Reason> Why;
   for (const Side &Each : sidesOf(T)) {
-    if (fitsByteData(C, T.Width.Shape, Each.Is))
+    if (fitsByteData(C, T.Width.Shape, Each.Is, elementOf(Each.Other).Bytes))
       return;
     std::optional<Reason> Own =
         fromSpans(C, T, T.Width.Shape, Each.Is.buffer());
@@ -203,6 +272,8 @@ void checkWidth(Context &C, const Transfer &T) {
     if (Own && (!Why || (Own->Certain && !Why->Certain)))
       Why = Own;
   }
+  if (!Why)
+    Why = fromLikeMemory(C, T);
   if (!Why)
     return;
   Suspicion &S =

@@ -25,10 +25,31 @@ bool isIndexProduct(const Polynomial &Shape) {
          });
 }
 
+/// For a size such as `h * (w / 2 + 1)`, whose divisor hides its unit.
+static std::optional<Count> findDividedCount(const Polynomial &Shape,
+                                             const Usage &Of) {
+  if (Shape.find([](const Symbol &S) { return S.IsBytes || S.HoldsPitch; }))
+    return std::nullopt;
+  for (const Span &Each : Of.Spans) {
+    const Symbol *Element = (Each.Bytes.Shape / Shape).asSymbol();
+    if (Each.Kind == Span::Indexed || !Element ||
+        Element->Kind != Symbol::SizeOf || Element->Definition == 1)
+      continue;
+    // `bytes / 4` may count floats in one place and be a quarter in another.
+    if (!Shape.find([&](const Symbol &S) {
+          return S.Definition == Element->Definition;
+        }))
+      return Count{&Each, Polynomial(Element), true};
+  }
+  return std::nullopt;
+}
+
 std::optional<Count> findCount(const Polynomial &Shape, const Usage &Of,
                                bool SkipIndexed) {
   std::optional<int> Degree = byteDegree(Shape);
-  if (!Degree || *Degree > 0 || integerOf(Shape) == 1)
+  if (!Degree)
+    return findDividedCount(Shape, Of);
+  if (*Degree > 0 || integerOf(Shape) == 1)
     return std::nullopt;
   // A size that is one of the buffer's own, in bytes, is right as it is.
   if (llvm::any_of(Of.Spans, [&](const Span &Each) {
@@ -130,6 +151,11 @@ bool isAllocation(const Transfer &T) {
          T.Does <= api::Action::AllocateArray;
 }
 
+Element elementOf(const Endpoint &Side) {
+  return Side.memory().To.Bytes || !Side.buffer() ? Side.memory().To
+                                                  : Side.buffer()->Holds;
+}
+
 bool isUnrelatedHostMemory(const Transfer &T, const Context &C) {
   return T.Does == api::Action::Allocate &&
          T.Call->Owner == api::Vendor::Other &&
@@ -177,6 +203,8 @@ Remark remarkOn(const Span &Shown, const Buffer &B, const Polynomial &Element) {
   if (Shown.Kind == Span::Indexed)
     return {Shown.At,
             "the same count bounds this index into elements of " + Each};
+  if (Shown.Kind == Span::Counted)
+    return {Shown.At, "this call takes the same count of elements of " + Each};
   if (Shown.Kind == Span::Skipped)
     return {Shown.At, "the same count skips elements of " + Each + " here"};
   if (Shown.Kind == Span::Allocated)

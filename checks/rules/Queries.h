@@ -45,6 +45,8 @@ bool hasStep(const Route &Path, Step::KindType Kind);
 /// Whether \p T allocates or describes plain host memory that no GPU call uses.
 bool isUnrelatedHostMemory(const Transfer &T, const Context &C);
 bool isAllocation(const Transfer &T);
+/// What a side's pointer, or else its memory, is typed as.
+Element elementOf(const Endpoint &Side);
 
 std::string quoted(llvm::StringRef Text);
 /// 'name', or else "the buffer" or "the array".

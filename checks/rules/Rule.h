@@ -11,7 +11,14 @@ namespace cudatidy::rules {
 
 /// A size in bytes that the program gives to a buffer or to its rows.
 struct Span {
-  enum KindType : uint8_t { Allocated, Copied, Pitch, Indexed, Skipped };
+  enum KindType : uint8_t {
+    Allocated,
+    Copied,
+    Pitch,
+    Indexed,
+    Skipped,
+    Counted
+  };
   KindType Kind;
   Size Bytes;
   Site At;
@@ -85,6 +92,8 @@ public:
           std::deque<Suspicion> &Out);
 
   const Usage &usage(const Buffer *B) const;
+  /// Where \p Count is scaled for any memory of the floating type \p Of.
+  const Span *scaling(const Symbol *Count, const Element &Of) const;
   int64_t option(llvm::StringRef Name, const Operation &Op) const;
   Polynomial sizeOf(int64_t Bytes) { return Polynomial(Symbols.sizeOf(Bytes)); }
 
@@ -110,11 +119,13 @@ private:
                    std::string Message);
   void addTransfer(const Transfer &T, const Endpoint &Side);
   void addAccess(const Access &A);
+  void addScaling(const Size &Bytes, const Element &Of, const Site &At);
   Usage &open(const Buffer *B);
 
   const Settings &Config;
   std::deque<Suspicion> &Out;
   std::map<const Buffer *, Usage> Usages;
+  std::map<std::pair<const Symbol *, llvm::StringRef>, Span> Scalings;
 };
 
 inline Transfer &corrected(Suspicion &S) {
