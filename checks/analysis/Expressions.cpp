@@ -239,6 +239,11 @@ Value Interpreter::evaluate(const Node &N, State &S) {
   }
   case Op::Cast: {
     Value V = evaluate(N.Kids[0], S);
+    if (N.Of->Kind == ir::Type::Integer) {
+      // A constant that may not fit is not the size that the call gets.
+      std::optional<int64_t> Known = V.Number.integer();
+      return Known && !llvm::isIntN(8 * N.Of->Size, *Known) ? Value() : V;
+    }
     const ir::Type *To = N.Of->Element;
     if (V.Kind == Value::Unknown && N.Of->Kind == ir::Type::Pointer)
       return W.input(N.Of, N.At.text(), {}, api::Unit::Unknown);

@@ -72,7 +72,7 @@ enum class Op : uint8_t {
   Load,     ///< The scalar at the address Kids[0].
   Member,   ///< The address of field number Value of the Of at Kids[0].
   Index,    ///< The pointer Kids[0] + Kids[1], in elements of type Of.
-  Cast,     ///< Kids[0] as the pointer type Of.
+  Cast,     ///< Kids[0] as the pointer or short integer type Of.
   Binary,   ///< Kids[0] and Kids[1] under the operator Value; see Symbol.
   Not,
   And, ///< Only as a condition.

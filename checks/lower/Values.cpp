@@ -212,6 +212,10 @@ Node FunctionBuilder::castValue(const CastExpr *Cast) {
     if (Cast->getType()->isPointerType() &&
         (isa<ExplicitCastExpr>(Cast) || Cast->getCastKind() == CK_BitCast))
       return As(value(Operand));
+    if (Cast->getCastKind() == CK_IntegralCast &&
+        type(Cast->getType())->Size <
+            std::min(type(Operand->getType())->Size, 4U))
+      return As(value(Operand));
     return value(Operand);
   case CK_ToVoid:
     discard(Operand);

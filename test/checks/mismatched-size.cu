@@ -49,3 +49,10 @@ template <typename T> void byType(const void *host) {
     cudaMemcpy(d, host, sizeof(double), cudaMemcpyHostToDevice);
 }
 template void byType<float>(const void *);
+
+// Spared: only the low byte is used.
+void wrapped(float *d) {
+  const int tagged = 0x110;
+  char header[16];
+  cudaMemcpy(header, d, (unsigned char)tagged, cudaMemcpyDeviceToHost);
+}
