@@ -7,8 +7,6 @@ namespace {
 
 using api::Unit;
 
-constexpr int64_t MaxElementBytes = 32;
-
 /// Why a size is taken to count elements.
 struct Reason {
   Polynomial Element;
@@ -88,53 +86,16 @@ bool fitsByteData(const Context &C, const Polynomial &Shape,
   });
 }
 
-/// Whether anything suggests that the width of \p T suits \p B as it is.
-bool maySuit(const Context &C, const Transfer &T, const Buffer &B,
-             const Element &Of) {
-  const Usage &U = C.usage(&B);
-  const Polynomial &Bytes = T.Width.Shape;
-  return llvm::any_of(U.Spans,
-                      [&](const Span &Each) {
-                        bool IsOwn = Each.At.key() == T.At.key();
-                        return !IsOwn &&
-                               (sameValue(Each.Bytes.Shape, Bytes) ||
-                                provablyExceeds(Bytes, Each.Bytes.Shape));
-                      }) ||
-         llvm::any_of(
-             U.Accesses,
-             [&](const Access *A) { return A->Where.To.Bytes < Of.Bytes; }) ||
-         llvm::any_of(U.Sides, [&](const auto &Use) {
-           return llvm::any_of(sidesOf(*Use.first), [&](const Side &Each) {
-             return elementOf(Each.Is).Name != Of.Name;
-           });
-         });
-}
-
-/// A size for floating-point memory, made only of what counts such elements
-/// for other memory. Integers are left out: they may hold packed bytes.
 std::optional<Reason> fromLikeMemory(Context &C, const Transfer &T) {
-  const Term *Counts = T.Width.Shape.asTerm();
-  Element Of = elementOf(T.Dst);
-  if (!Counts || !Counts->isPlainProduct() || !Of.IsFloating)
-    return std::nullopt;
-  const Span *Shown = nullptr;
-  for (const Factor &F : Counts->Factors) {
-    Shown = C.scaling(F.Base, Of);
-    // A small constant may be a number of channels here and of bytes there.
-    if (!Shown || F.Power < 0 ||
-        F.Base->Definition.asInteger().value_or(INT64_MAX) <= MaxElementBytes)
-      return std::nullopt;
-  }
-  if (!Shown || llvm::any_of(sidesOf(T), [&](const Side &Each) {
-        return !Each.Is.buffer() || elementOf(Each.Is).Name != Of.Name ||
-               maySuit(C, T, *Each.Is.buffer(), Of);
-      }))
+  std::optional<Count> Found = findCountOfLikeMemory(C, T);
+  if (!Found)
     return std::nullopt;
   return Reason{
-      C.sizeOf(Of.Bytes),
-      {Shown->At,
-       "the same count is scaled here, for other memory of " + quoted(Of.Name)},
-      Shown->Bytes.Path};
+      Found->Element,
+      {Found->Shown->At, "the same count is scaled here, for memory of " +
+                             quoted(elementOf(T.Dst).Name)},
+      Found->Shown->Bytes.Path,
+      Found->Exact};
 }
 
 using Symbols = llvm::SmallPtrSet<const Symbol *, 8>;
@@ -257,13 +218,21 @@ Suspicion &report(Context &C, const Transfer &T, const std::string &Slot,
   return S;
 }
 
+/// The copy is as long as one side, whose own size was scaled to bytes.
+bool fillsWhole(const Transfer &T, const Endpoint &Side) {
+  const Buffer *B = Side.buffer();
+  return B && !isAllocation(T) && sameValue(B->Bytes.Shape, T.Width.Shape) &&
+         B->Bytes.Shape.asTerm() && sizeOfIn(*B->Bytes.Shape.asTerm());
+}
+
 void checkWidth(Context &C, const Transfer &T) {
   // An arena's size may be scaled in its height.
   if (isAllocation(T) && byteDegree(T.Height.Shape * T.Depth.Shape) != 0)
     return;
   std::optional<Reason> Why;
   for (const Side &Each : sidesOf(T)) {
-    if (fitsByteData(C, T.Width.Shape, Each.Is, elementOf(Each.Other).Bytes))
+    if (fillsWhole(T, Each.Is) ||
+        fitsByteData(C, T.Width.Shape, Each.Is, elementOf(Each.Other).Bytes))
       return;
     std::optional<Reason> Own =
         fromSpans(C, T, T.Width.Shape, Each.Is.buffer());

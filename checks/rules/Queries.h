@@ -27,6 +27,10 @@ struct Count {
 std::optional<Count> findCount(const Polynomial &Shape, const Usage &Of,
                                bool SkipIndexed = false);
 
+/// For the width of \p T, a span of any memory of the same type that shows it
+/// to be made of counts.
+std::optional<Count> findCountOfLikeMemory(Context &C, const Transfer &T);
+
 /// An index that a guard or a launch keeps below a bound.
 struct Bound {
   /// The bytes by which the access moves when the index grows by one.

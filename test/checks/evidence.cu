@@ -1,5 +1,6 @@
 // RUN: %expect
 // What shows a size to be a count, other than the buffer's own copies.
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 
@@ -10,7 +11,7 @@ extern "C" int cublasSaxpy_v2(cublasContext *handle, int n, const float *alpha, 
 extern "C" int cublasSgemv_v2(cublasContext *handle, int trans, int m, int n, const float *alpha, const float *A, int lda,
                               const float *x, int incx, const float *beta, float *y, int incy);
 extern "C" int cusparseCreateDnVec(void **dnVecDescr, long size, void *values, int valueType);
-# 14 "evidence.cu" 2
+# 15 "evidence.cu" 2
 
 void blas(cublasContext *handle, const float *x, int n, float alpha) {
   float *y;
@@ -42,9 +43,16 @@ void siblings(int unknowns) {
   cudaMalloc(&x, unknowns * sizeof(float));
   cudaMalloc(&residual, unknowns);
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'unknowns' counts elements of 4 bytes
-  // CHECK: note: the same count is scaled here, for other memory of 'float'
+  // CHECK: note: the same count is scaled here, for memory of 'float'
   // FIXED: cudaMalloc(&residual, unknowns * sizeof(float));
   solve(x, residual, unknowns);
+}
+
+void lastBatch(float *host, int frames, int batch, int pixels, int done) {
+  float *d;
+  cudaMalloc(&d, batch * pixels * sizeof(float));
+  cudaMemcpy(host, d, std::min(frames - done, batch) * pixels, cudaMemcpyDeviceToHost);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}} counts elements of 4 bytes
 }
 
 void rowStarts() {
@@ -104,6 +112,12 @@ void scorePerByte(const float *host, size_t bytes) {
   cudaMalloc(&scores, bytes * sizeof(float));
   cudaMalloc(&data, bytes);
   cudaMemcpy(data, host, bytes, cudaMemcpyHostToDevice);
+}
+
+void sizeOfEach(float *host, int batch, int pixels, int elementSize) {
+  float *d;
+  cudaMalloc(&d, batch * pixels * sizeof(float));
+  cudaMemcpy(host, d, elementSize * pixels, cudaMemcpyDeviceToHost);
 }
 
 void otherType(size_t n) {
