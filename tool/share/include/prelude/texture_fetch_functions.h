@@ -1,7 +1,8 @@
-// Clang 19 includes this header, which CUDA 13 no longer has. It also cannot
-// parse the toolkit's surface functions, so they are declared here.
+// Clang 19 and older sources include this header, which CUDA 13 no longer has.
 #pragma once
 
+// Before 21, Clang cannot parse the toolkit's surface functions.
+#if __clang_major__ < 21
 #define CUDA_TIDY_SURFACE(Shape, ...)                                          \
   template <class T>                                                           \
   __device__ void Shape##write(T, cudaSurfaceObject_t, __VA_ARGS__,            \
@@ -21,3 +22,4 @@ CUDA_TIDY_SURFACE(surf2DLayered, int x, int y, int layer)
 CUDA_TIDY_SURFACE(surfCubemap, int x, int y, int face)
 CUDA_TIDY_SURFACE(surfCubemapLayered, int x, int y, int layerFace)
 #undef CUDA_TIDY_SURFACE
+#endif
