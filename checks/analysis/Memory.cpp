@@ -61,19 +61,19 @@ Value Interpreter::loadAnyElement(const Contents &Held, ObjectId Id,
     return {};
   bool IsArray = Of->Kind == ir::Type::Array;
   int64_t Each = IsArray ? Of->Element->Size : Of->Size;
-  int64_t Whole = IsArray ? Of->Size
-                  : W[Id].Kind == Object::Heap
+  int64_t Whole = W[Id].Kind == Object::Heap
                       ? W.buffer(Id)->Bytes.integer().value_or(0)
-                      : 0;
+                  : IsArray ? Of->Size
+                            : 0;
   if (!Each || Whole < Each)
     return {};
   const Value &First = Held.at(Offset % Each).Holds;
   for (int64_t At = Offset % Each; At < Whole; At += Each) {
     const Value &Next = Held.at(At).Holds;
     if (Next.isFiller() || Next.Kind != First.Kind ||
-        !(Next.sameAs(First) ||
-          (Next.Kind == Value::Address && Next.Number.Shape.isZero() &&
-           W.alike(First.Object, Next.Object))))
+        !(Next.sameAs(First) || (Next.Kind == Value::Address &&
+                                 Next.Number.Shape == First.Number.Shape &&
+                                 W.alike(First.Object, Next.Object))))
       return {};
   }
   return First;

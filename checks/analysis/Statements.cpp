@@ -116,8 +116,7 @@ void Interpreter::runStore(const Node &N, State &S) {
     bool ToVariable = !N.Name.empty() &&
                       (Target.Kind == Op::Local || Target.Kind == Op::Global);
     if ((N.Value || ToVariable) && N.Kids[1].Kind != Op::Load)
-      V.Number.Shape =
-          named(V.Number.Shape, N.Name, N.Value ? N.At : W[Where.Object].At);
+      V.Number.Shape = named(V.Number.Shape, N.Name, N.At);
     if (const Symbol *Alone = V.Number.Shape.asSymbol();
         Alone && Alone->Name.empty() && Alone->Kind != Symbol::SizeOf)
       Alone->Name = N.Name.str();

@@ -108,12 +108,17 @@ Alternatives alternativesOf(const Operation &Op, unsigned Sort,
           Second ? Second->Birth : 0};
 }
 
-bool movesNothing(const Transfer &T) {
-  return T.Width.is(0) || (T.Does == api::Action::Copy &&
-                           llvm::any_of(sidesOf(T), [](const Side &Each) {
-                             return Each.Is.Linear.State == Pointer::Null &&
-                                    Each.Is.Array.State == Pointer::Null;
-                           }));
+/// The check for which a path like this is neither right nor wrong. For the
+/// others it may be the only path that can be taken.
+llvm::StringRef neutralFor(const Transfer &T) {
+  if (T.Width.is(0))
+    return "cuda-elements-as-bytes";
+  bool LacksSide = T.Does == api::Action::Copy &&
+                   llvm::any_of(sidesOf(T), [](const Side &Each) {
+                     return Each.Is.Linear.State == Pointer::Null &&
+                            Each.Is.Array.State == Pointer::Null;
+                   });
+  return LacksSide ? "cuda-mismatched-pitch" : "";
 }
 
 /// Whether \p S is more than another view of what \p Winner found.
@@ -190,12 +195,14 @@ void Checker::keepCertain(const Facts &Run, size_t First) {
     if (A || B)
       ++Paths[AnyMemory[&Op]];
   };
-  std::map<Alternatives, std::set<const Operation *>> Idle;
+  std::map<std::pair<Alternatives, llvm::StringRef>,
+           std::set<const Operation *>>
+      Idle;
   for (const Transfer &T : Run.Transfers) {
     Count(T, 0, T.Dst.buffer(), T.Src.buffer());
-    if (movesNothing(T))
+    if (llvm::StringRef Check = neutralFor(T); !Check.empty())
       for (const Alternatives &Each : {SameMemory[&T], AnyMemory[&T]})
-        Idle[Each].insert(&T);
+        Idle[{Each, Check}].insert(&T);
   }
   for (const Access &A : Run.Accesses)
     Count(A, 1, A.Where.Into.get(), nullptr);
@@ -221,12 +228,9 @@ void Checker::keepCertain(const Facts &Run, size_t First) {
   for (const Suspicion &S : Found) {
     const std::set<const Operation *> &Faulty =
         Wrong[{Among(S), S.Check, S.Slot}];
-    // A path on which nothing moves is not right, unless that is the fault.
-    const std::set<const Operation *> &Still = Idle[Among(S)];
     size_t Neutral =
-        Still.count(S.Op) ? 0 : llvm::count_if(Still, [&](const Operation *Op) {
-          return !Faulty.count(Op);
-        });
+        llvm::count_if(Idle[{Among(S), S.Check}],
+                       [&](const Operation *Op) { return !Faulty.count(Op); });
     if (Faulty.size() + Neutral < Paths[Among(S)] ||
         !isEnabled(S.Check, S.Op->At) ||
         !isSeparate(Claimed.try_emplace(S.Op, S.Check).first->second, S) ||

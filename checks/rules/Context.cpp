@@ -26,6 +26,11 @@ Usage &Context::open(const Buffer *B) {
   Usage &U = Entry->second;
   if (!IsNew)
     return U;
+  U.ElementBytes = B->Holds.Bytes;
+  for (const Size *Own : {&B->Bytes, &B->Width})
+    if (B->Holds.IsFloating && byteDegree(Own->Shape) == 1)
+      FloatingMemory.try_emplace({Own->Shape, B->Holds.Name},
+                                 Span{Span::Allocated, *Own, B->At});
   Size Row = B->Width;
   if (B->Kind == Buffer::Array)
     Row.Shape = B->Holds.Bytes ? Row.Shape * sizeOf(B->Holds.Bytes)
@@ -45,19 +50,10 @@ static void notePitch(Usage &U, const Buffer &B, const Polynomial &Shape,
     U.HonoursPitch = At;
 }
 
-void Context::addScaling(const Size &Bytes, const Element &Of, const Site &At) {
-  const Term *T = Bytes.Shape.asTerm();
-  const Symbol *Scale = T && Of.IsFloating ? sizeOfIn(*T) : nullptr;
-  if (!Scale || Scale->Definition != Of.Bytes || byteDegree(Bytes.Shape) != 1)
-    return;
-  for (const Factor &F : T->Factors)
-    if (F.Power > 0 && !F.Base->IsBytes && !F.Base->HoldsPitch)
-      Scalings.try_emplace({F.Base, Of.Name}, Span{Span::Copied, Bytes, At});
-}
-
-const Span *Context::scaling(const Symbol *Count, const Element &Of) const {
-  auto Found = Scalings.find({Count, Of.Name});
-  return Found == Scalings.end() ? nullptr : &Found->second;
+const Span *Context::memoryOfSize(const Polynomial &Bytes,
+                                  const Element &Of) const {
+  auto Found = FloatingMemory.find({Bytes, Of.Name});
+  return Found == FloatingMemory.end() ? nullptr : &Found->second;
 }
 
 void Context::addTransfer(const Transfer &T, const Endpoint &Side) {
@@ -65,13 +61,16 @@ void Context::addTransfer(const Transfer &T, const Endpoint &Side) {
   if (!B)
     return;
   Usage &U = open(B);
-  addScaling(B->Bytes, B->Holds, B->At);
-  addScaling(T.Width, elementOf(Side), T.At);
   if (isAllocation(T))
     return;
   U.Sides.emplace_back(&T, &Side);
   Polynomial Pitch = T.pitchInBytes(Side);
-  add(U, {Span::Copied, {T.widthInBytes(), T.Width.Path}, T.At});
+  add(U, {Span::Copied,
+          {T.widthInBytes(), T.Width.Path},
+          T.At,
+          0,
+          nullptr,
+          T.Guards});
   if (Side.isLinear() && !T.isOneRow()) {
     add(U, {Span::Pitch, {Pitch, Side.Pitch.Path}, T.At});
     if (Polynomial Rows = T.Height.Shape * T.Depth.Shape; byteDegree(Rows) == 0)
@@ -119,9 +118,12 @@ Context::Context(const Facts &Run, SymbolTable &Symbols, const Settings &Config,
       addTransfer(T, Each.Is);
   for (const Access &A : Run.Accesses)
     addAccess(A);
+  // Untyped memory may be filled with one type after another.
   for (const Touch &T : Run.Touches)
-    add(open(T.Memory.get()),
-        {T.Counts ? Span::Counted : Span::Copied, T.Bytes, T.At});
+    if (T.Memory->Holds.Bytes > 1 &&
+        T.Bytes.Shape.mentions(sizeOf(T.Memory->Holds.Bytes).asSymbol()))
+      add(open(T.Memory.get()),
+          {T.Counts ? Span::Counted : Span::Copied, T.Bytes, T.At});
   for (const Advance &A : Run.Advances)
     if (A.Base.Into)
       open(A.Base.Into.get());

@@ -25,7 +25,7 @@ std::optional<Reason> fromNearCount(const Context &C, const Polynomial &Shape,
     return std::nullopt;
   std::optional<Count> Found =
       findCount(Sum->Left - Sum->Left.constantTerm(), C.usage(&B));
-  if (!Found || !Found->Exact)
+  if (!Found || !Found->Exact || !sameValue(Found->Element, B.Holds.Bytes))
     return std::nullopt;
   return Reason{Found->Element, remarkOn(*Found->Shown, B, Found->Element),
                 Found->Shown->Bytes.Path};
@@ -38,6 +38,13 @@ std::optional<Reason> fromSpans(const Context &C, const Transfer &T,
   std::optional<Count> Found = findCount(Shape, C.usage(B));
   if (!Found)
     return fromNearCount(C, Shape, *B);
+  // Untyped memory may hold another type on each side of a branch.
+  auto IsOtherSide = [&](const Span &Each) {
+    return Each.Bytes.Shape == Found->Shown->Bytes.Shape &&
+           excludeEachOther(Each.Guards.get(), T.Guards.get());
+  };
+  if (!B->Holds.Bytes && llvm::any_of(C.usage(B).Spans, IsOtherSide))
+    return std::nullopt;
   // With several channels to a pixel, the missing factor may be any of them.
   Polynomial Rest = Found->Shown->Bytes.Shape / Shape / Found->Element;
   return Reason{Found->Element, remarkOn(*Found->Shown, *B, Found->Element),
@@ -72,6 +79,11 @@ bool fitsByteData(const Context &C, const Polynomial &Shape,
   const Buffer *B = Side.buffer();
   if (!B)
     return false;
+  // Then a shorter copy is likely to be one plane.
+  bool IsCopiedWhole = llvm::any_of(C.usage(B).Spans, [&](const Span &Each) {
+    return Each.Kind == Span::Copied &&
+           sameValue(Each.Bytes.Shape, B->Bytes.Shape);
+  });
   return llvm::any_of(C.usage(B).Spans, [&](const Span &Each) {
     bool OfBytes = Each.Kind == Span::Indexed ? Each.AccessBytes == 1
                    : B->Kind == Buffer::Foreign
@@ -79,7 +91,8 @@ bool fitsByteData(const Context &C, const Polynomial &Shape,
                        : B->Holds.Bytes == 1 && Each.Kind == Span::Allocated;
     Polynomial Ratio = valueOf(Each.Bytes.Shape) / valueOf(Shape);
     // `w * h * 4` bytes hold as many of the other side's elements of that size.
-    return OfBytes && Ratio.asTerm() && (PeerBytes < 2 || Ratio != PeerBytes) &&
+    return OfBytes && Ratio.asTerm() &&
+           (PeerBytes < 2 || Ratio != PeerBytes || IsCopiedWhole) &&
            !findCount(Shape, Usage{{Each}, {}, {}, {}}) &&
            llvm::all_of(Ratio.asTerm()->Factors,
                         [](const Factor &F) { return F.Power > 0; });

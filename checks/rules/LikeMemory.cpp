@@ -1,5 +1,5 @@
-// Counts that are shown by any memory of the same floating-point type.
-// Integers are left out, because they may hold packed bytes.
+// Weaker evidence of a count, which is trusted for floating-point memory only.
+// Integers may hold packed bytes.
 #include "rules/Queries.h"
 
 namespace cudatidy::rules {
@@ -7,47 +7,63 @@ namespace cudatidy::rules {
 constexpr int64_t MaxElementBytes = 32;
 constexpr unsigned MaxDepth = 3;
 
-/// The span in which a symbol counts elements, or null.
-using Lookup = llvm::function_ref<const Span *(const Symbol &)>;
+/// A small constant may be a number of channels here and of bytes there.
+static bool mayBeElementSize(const Symbol &S) {
+  std::optional<int64_t> Value = S.Definition.asInteger();
+  return Value && *Value <= MaxElementBytes && *Value % 2 == 0;
+}
 
-static const Span *scalingOf(Lookup Find, const Term &Product, unsigned Depth);
-
-/// Terms that are added, or of which one is picked, have the same unit.
-static const Span *scalingOfAny(Lookup Find, const Polynomial &Sum,
-                                unsigned Depth) {
-  if (byteDegree(Sum) != 0)
+/// The span of the memory of \p T in which \p S counts elements.
+static const Span *spanCounting(const Context &C, const Transfer &T,
+                                const Symbol &S) {
+  if (mayBeElementSize(S))
     return nullptr;
-  for (const Term &T : Sum.terms())
-    if (const Span *Shown = scalingOf(Find, T, Depth))
-      return Shown;
+  for (const Side &Each : sidesOf(T))
+    for (const Span &Own : C.usage(Each.Is.buffer()).Spans)
+      if (const Term *Bytes = Own.Bytes.Shape.asTerm();
+          Bytes && Bytes->powerOf(&S) > 0 && sizeOfIn(*Bytes) &&
+          sizeOfIn(*Bytes)->Definition == elementOf(T.Dst).Bytes &&
+          byteDegree(Own.Bytes.Shape) == 1)
+        return &Own;
   return nullptr;
 }
 
-static const Span *scalingOf(Lookup Find, const Symbol &S, unsigned Depth) {
-  // A small constant may be a number of channels here and of bytes there.
-  if (std::optional<int64_t> Value = S.Definition.asInteger();
-      Value && *Value <= MaxElementBytes && *Value % 2 == 0)
-    return nullptr;
-  const Span *Shown = Find(S);
-  if (Shown || Depth == MaxDepth ||
-      (S.Kind != Symbol::Named && S.Operator != 'm' && S.Operator != 'M'))
-    return Shown;
-  Shown = scalingOfAny(Find, S.Left, Depth + 1);
-  return Shown ? Shown : scalingOfAny(Find, S.Right, Depth + 1);
-}
-
-static const Span *scalingOf(Lookup Find, const Term &Product, unsigned Depth) {
-  const Span *Shown = nullptr;
-  if (std::abs(Product.Numerator) != 1)
-    return nullptr;
+static bool isCount(const Context &C, const Transfer &T, const Term &Product,
+                    unsigned Depth) {
+  // Terms that are added, or of which one is picked, have the same unit.
+  auto HasCount = [&](const Polynomial &Sum) {
+    return byteDegree(Sum) == 0 &&
+           llvm::any_of(Sum.terms(), [&](const Term &Part) {
+             return isCount(C, T, Part, Depth + 1);
+           });
+  };
+  bool Any = false;
   for (auto [S, Power] : Product.Factors) {
     if (S->Kind == Symbol::Index)
       continue;
-    Shown = Power > 0 ? scalingOf(Find, *S, Depth) : nullptr;
-    if (!Shown)
-      break;
+    bool Opens = Depth < MaxDepth && (S->Kind == Symbol::Named ||
+                                      S->Operator == 'm' || S->Operator == 'M');
+    if (Power < 0 || !(spanCounting(C, T, *S) ||
+                       (Opens && (HasCount(S->Left) || HasCount(S->Right)))))
+      return false;
+    Any = true;
   }
-  return Shown;
+  return Any && std::abs(Product.Numerator) == 1;
+}
+
+/// For `slices * w * h`, where the memory's own size has those counts.
+static const Span *spanOfParts(const Context &C, const Transfer &T) {
+  if (byteDegree(T.Width.Shape) != 0)
+    return nullptr;
+  // One count alone may pad or cap a number of bytes, and a constant may be a
+  // unit such as a mebibyte.
+  for (const Term &Product : T.Width.Shape.terms())
+    if (Product.Factors.size() > 1 && isCount(C, T, Product, 0))
+      for (const Factor &F : Product.Factors)
+        if (const Span *Shown = spanCounting(C, T, *F.Base);
+            Shown && !F.Base->Definition.asInteger())
+          return Shown;
+  return nullptr;
 }
 
 /// Whether anything suggests that the width of \p T suits \p B as it is.
@@ -74,19 +90,13 @@ static bool maySuit(const Context &C, const Transfer &T, const Buffer &B,
 
 std::optional<Count> findCountOfLikeMemory(Context &C, const Transfer &T) {
   Element Of = elementOf(T.Dst);
+  if (!Of.IsFloating || T.Width.Shape.asInteger() ||
+      T.Width.Shape.find(mayBeElementSize))
+    return std::nullopt;
   // A copy may take any part of its memory, so only that memory can speak.
-  auto Find = [&](const Symbol &S) -> const Span * {
-    const Span *Anywhere = C.scaling(&S, Of);
-    if (!Anywhere || isAllocation(T))
-      return Anywhere;
-    for (const Side &Each : sidesOf(T))
-      for (const Span &Own : C.usage(Each.Is.buffer()).Spans)
-        if (Own.Bytes.Shape.mentions(&S) && byteDegree(Own.Bytes.Shape) == 1)
-          return &Own;
-    return nullptr;
-  };
   const Span *Shown =
-      Of.IsFloating ? scalingOfAny(Find, T.Width.Shape, 0) : nullptr;
+      isAllocation(T) ? C.memoryOfSize(T.Width.Shape * C.sizeOf(Of.Bytes), Of)
+                      : spanOfParts(C, T);
   if (!Shown || llvm::any_of(sidesOf(T), [&](const Side &Each) {
         return !Each.Is.buffer() || elementOf(Each.Is).Name != Of.Name ||
                maySuit(C, T, *Each.Is.buffer(), Of);

@@ -33,7 +33,8 @@ static std::optional<Count> findDividedCount(const Polynomial &Shape,
   for (const Span &Each : Of.Spans) {
     const Symbol *Element = (Each.Bytes.Shape / Shape).asSymbol();
     if (Each.Kind == Span::Indexed || !Element ||
-        Element->Kind != Symbol::SizeOf || Element->Definition == 1)
+        Element->Kind != Symbol::SizeOf || Of.ElementBytes < 2 ||
+        Element->Definition != Of.ElementBytes)
       continue;
     // `bytes / 4` may count floats in one place and be a quarter in another.
     if (!Shape.find([&](const Symbol &S) {
@@ -117,6 +118,18 @@ llvm::SmallVector<Bound, 3> boundsOf(const Access &A) {
         !varies(Offset.strideOf(S)))
       Found.push_back({Offset.strideOf(S), S->Left});
   return Found;
+}
+
+bool excludeEachOther(const Guard *A, const Guard *B) {
+  for (unsigned Left = MaxGuardsSearched; A && Left;
+       A = A->Older.get(), --Left) {
+    const Guard *G = B;
+    for (unsigned Steps = MaxGuardsSearched; G && Steps;
+         G = G->Older.get(), --Steps)
+      if (G->Test == A->Test && G->Holds != A->Holds)
+        return true;
+  }
+  return false;
 }
 
 bool isTested(const Operation &Op, const Symbol *S) {

@@ -39,6 +39,8 @@ struct Bound {
 };
 llvm::SmallVector<Bound, 3> boundsOf(const Access &A);
 
+/// Whether one condition holds on one of the paths and fails on the other.
+bool excludeEachOther(const Guard *A, const Guard *B);
 /// Whether a condition on the way to \p Op looks at \p S.
 bool isTested(const Operation &Op, const Symbol *S);
 /// The first step that \p Test accepts, looking through arithmetic.

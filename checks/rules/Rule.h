@@ -26,6 +26,8 @@ struct Span {
   unsigned AccessBytes = 0;
   /// The buffer that shows it, if that is another which is copied to this one.
   const Buffer *Peer = nullptr;
+  /// What holds on the way to the call, if a call shows it.
+  std::shared_ptr<const Guard> Guards = nullptr;
 };
 
 /// All that one run does with a buffer.
@@ -35,6 +37,8 @@ struct Usage {
   std::vector<const Access *> Accesses;
   /// Where its own pitch is used to find a row, if it is anywhere.
   Site HonoursPitch;
+  /// The size of the elements that it is typed as, or 0.
+  unsigned ElementBytes = 0;
 };
 
 /// A statement about the source, shown as a note.
@@ -92,8 +96,8 @@ public:
           std::deque<Suspicion> &Out);
 
   const Usage &usage(const Buffer *B) const;
-  /// Where \p Count is scaled for any memory of the floating type \p Of.
-  const Span *scaling(const Symbol *Count, const Element &Of) const;
+  /// Any allocation of \p Bytes for the floating type \p Of.
+  const Span *memoryOfSize(const Polynomial &Bytes, const Element &Of) const;
   int64_t option(llvm::StringRef Name, const Operation &Op) const;
   Polynomial sizeOf(int64_t Bytes) { return Polynomial(Symbols.sizeOf(Bytes)); }
 
@@ -119,13 +123,12 @@ private:
                    std::string Message);
   void addTransfer(const Transfer &T, const Endpoint &Side);
   void addAccess(const Access &A);
-  void addScaling(const Size &Bytes, const Element &Of, const Site &At);
   Usage &open(const Buffer *B);
 
   const Settings &Config;
   std::deque<Suspicion> &Out;
   std::map<const Buffer *, Usage> Usages;
-  std::map<std::pair<const Symbol *, llvm::StringRef>, Span> Scalings;
+  std::map<std::pair<Polynomial, llvm::StringRef>, Span> FloatingMemory;
 };
 
 inline Transfer &corrected(Suspicion &S) {

@@ -140,3 +140,45 @@ void quarterOfTheBytes(int rows) {
   cudaMalloc(&d, bytes / 4 * sizeof(float));
   cudaMemset(d, 0, bytes / 4);
 }
+
+void paddedBytes(size_t bytes, size_t n) {
+  const int block = 256, mebi = 1 << 20;
+  float *partial, *large, *padded, *capped, *scratch;
+  cudaMalloc(&partial, block * sizeof(float));
+  cudaMalloc(&large, n * mebi * sizeof(float));
+  cudaMalloc(&padded, bytes + block);
+  cudaMalloc(&capped, std::max(bytes, n));
+  cudaMalloc(&scratch, mebi);
+  cudaMemset(partial, 0, std::min<size_t>(bytes, block));
+}
+
+void sameNumberAgain() {
+  float *samples, *page;
+  size_t size;
+  size = 4096;
+  cudaMalloc(&samples, size * sizeof(float));
+  size = 4096;
+  cudaMalloc(&page, size);
+}
+
+void stagedInTurn(const float *values, const void *flags, void *d, size_t n, size_t room) {
+  void *stage;
+  cudaMallocHost(&stage, room);
+  memcpy(stage, values, n * sizeof(float));
+  memcpy(stage, flags, n);
+  cudaMemcpy(d, stage, n, cudaMemcpyHostToDevice);
+}
+
+void textInScratch(const void *text, size_t length) {
+  void *scratch;
+  cudaMalloc(&scratch, length * sizeof(int));
+  cudaMemcpy(scratch, text, length + 1, cudaMemcpyHostToDevice);
+}
+
+void greyPlane(int w, int h) {
+  unsigned char *image = (unsigned char *)malloc(w * h * 4);
+  uchar4 *pixels;
+  cudaMalloc(&pixels, w * h * sizeof(uchar4));
+  cudaMemcpy(pixels, image, w * h * 4, cudaMemcpyHostToDevice);
+  cudaMemcpy(image, pixels, w * h, cudaMemcpyDeviceToHost);
+}

@@ -84,3 +84,34 @@ void relatedFlags(size_t n, bool inBytes) {
 void emptyByChoice(cudaPitchedPtr plane, size_t rowBytes, size_t rows) {
   cudaMemset3D(plane, 0, make_cudaExtent(option(0) ? rowBytes : 0, rows, 1));
 }
+
+// Only the path on which nothing moves can reach the copy.
+void emptyWhenReached(const float *d, int kind) {
+  const size_t count = kind == 1 ? 1024 : 0;
+  float small[4];
+  if (!option(kind))
+    cudaMemcpy(small, d, count * sizeof(float), cudaMemcpyDeviceToHost);
+}
+
+template <class T> void eachType(const T *host, size_t n) {
+  T *d;
+  cudaMalloc(&d, n * sizeof(T));
+  if (sizeof(T) == 1)
+    cudaMemcpy(d, host, n, cudaMemcpyHostToDevice);
+  else
+    cudaMemcpy(d, host, n * sizeof(T), cudaMemcpyHostToDevice);
+}
+
+void unlikeEntries(int which) {
+  float *d, **starts = (float **)malloc(2 * sizeof(float *));
+  cudaMalloc(&d, 1024);
+  starts[0] = d + 128;
+  starts[1] = d;
+  int(*sizes)[2] = (int(*)[2])malloc(4 * sizeof(int));
+  sizes[0][0] = sizes[0][1] = 4096;
+  sizes[1][0] = sizes[1][1] = 4;
+  if (which > 0) {
+    cudaMemset(starts[which], 0, 1024);
+    cudaMemset(d, 0, sizes[which][0]);
+  }
+}

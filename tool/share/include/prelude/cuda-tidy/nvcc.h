@@ -1,12 +1,14 @@
 // What nvcc supplies to every file, and Clang does not.
 #pragma once
 
-#include <__clang_cuda_runtime_wrapper.h>
-
 // Clang's wrapper brings in a header of cuRAND's, with these everyday names.
-#undef LARGE_SIZE
-#undef MEXP
-#undef THREAD_NUM
+#pragma push_macro("LARGE_SIZE")
+#pragma push_macro("MEXP")
+#pragma push_macro("THREAD_NUM")
+#include <__clang_cuda_runtime_wrapper.h>
+#pragma pop_macro("LARGE_SIZE")
+#pragma pop_macro("MEXP")
+#pragma pop_macro("THREAD_NUM")
 
 #define __CUDACC_VER_MAJOR__ (CUDA_VERSION / 1000)
 #define __CUDACC_VER_MINOR__ (CUDA_VERSION % 1000 / 10)
