@@ -211,7 +211,7 @@ Transfer Interpreter::transfer(const Node &N, Arguments &Args, State &S) {
     T.Depth = sizeFrom(Args[Role::Depth]);
   }
   // cudaBindTexture's default size stands for all of the memory.
-  if (T.Does == Action::Bind && T.Width.integer() >= int64_t(UINT32_MAX))
+  if (T.has(api::WidthIsLimit) && T.Width.integer() >= int64_t(UINT32_MAX))
     T.Width = {};
   T.Kind = sizeFrom(Args[Role::Kind]);
   if (std::optional<int64_t> Kind = T.Kind.integer();

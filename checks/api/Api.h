@@ -63,6 +63,8 @@ enum Trait : unsigned {
   Batch = 1 << 9,
   /// A vector with a stride: Height elements, each one row.
   Strided = 1 << 10,
+  /// The width only caps later reads, so it may pass the memory's end.
+  WidthIsLimit = 1 << 11,
 };
 
 /// What a parameter or a field is to the call.

@@ -318,8 +318,11 @@ void Table::addTextures() {
 
   // Texture references left CUDA with version 12.
   Roles Rectangle = {R::Width, R::Height, R::DstPitch};
-  add("cudaBindTexture", Action::Bind, after(2, {R::Dst, R::Width})).arity(4);
-  add("cudaBindTexture", Action::Bind, after(2, {R::Dst, R::Skip, R::Width}));
+  add("cudaBindTexture", Action::Bind, after(2, {R::Dst, R::Width}))
+      .traits(WidthIsLimit)
+      .arity(4);
+  add("cudaBindTexture", Action::Bind, after(2, {R::Dst, R::Skip, R::Width}))
+      .traits(WidthIsLimit);
   add("cudaBindTexture2D", Action::Bind, after(2, {R::Dst}) + Rectangle)
       .elements()
       .arity(6);

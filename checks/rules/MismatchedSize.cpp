@@ -204,7 +204,7 @@ void checkMismatchedSize(Context &C) {
     if (T.Does == api::Action::Surface || isUnrelatedHostMemory(T, C) ||
         T.Width.is(0) || T.Height.is(0) || T.Depth.is(0) ||
         (T.WidthUnit == api::Unit::Bytes && checkSizeOfType(C, T)) ||
-        isAllocation(T))
+        isAllocation(T) || T.has(api::WidthIsLimit))
       continue;
     for (const Side &Each : sidesOf(T))
       if (isKnown(Each.Is.buffer()) &&
