@@ -17,6 +17,8 @@ static bool leavesCodeWhole(unsigned Id) {
   case diag::err_asm_invalid_input_constraint:
   case diag::err_asm_invalid_output_constraint:
   case diag::err_asm_unknown_register_name:
+  // Where both targets are forced, a kernel that is declared twice gets this.
+  case diag::err_attributes_are_not_compatible:
   case diag::err_cuda_device_exceptions:
   case diag::err_va_arg_in_device:
     return true;

@@ -102,13 +102,14 @@ public:
   void LexedFileChanged(FileID, LexedFileChangeReason,
                         SrcMgr::CharacteristicKind Kind, FileID,
                         SourceLocation) override {
-    if (!Compiler.hasSema() || Forced != SrcMgr::isSystem(Kind))
+    if (!Compiler.hasSema())
       return;
-    Forced = !Forced;
+    // Anew at each change, since loading a prelude resets Clang's count.
+    if (Forced)
+      Compiler.getSema().CUDA().PopForceHostDevice();
+    Forced = !SrcMgr::isSystem(Kind);
     if (Forced)
       Compiler.getSema().CUDA().PushForceHostDevice();
-    else
-      Compiler.getSema().CUDA().PopForceHostDevice();
   }
 
 private:

@@ -22,6 +22,21 @@
 #define __grid_constant__
 #endif
 
+// Clang lacks some of these, or some of their types.
+template <class T> __device__ T __ldca(const T *);
+template <class T> __device__ T __ldcg(const T *);
+template <class T> __device__ T __ldcs(const T *);
+template <class T> __device__ T __ldcv(const T *);
+template <class T> __device__ T __ldlu(const T *);
+template <class T, class Value> __device__ void __stcg(T *, Value);
+template <class T, class Value> __device__ void __stcs(T *, Value);
+template <class T, class Value> __device__ void __stwb(T *, Value);
+template <class T, class Value> __device__ void __stwt(T *, Value);
+template <class = void> __device__ float __tanhf(float);
+
+// Until CUDA 12, a kernel could wait for its children.
+__device__ cudaError_t cudaDeviceSynchronize();
+
 // Clang has these for the device alone.
 #define CUDA_TIDY_ORDER(Result, Left, Right)                                   \
   __host__ Result min(Left, Right);                                            \
