@@ -141,6 +141,10 @@ Value Interpreter::evaluateBinary(const Node &N, const Value &Left,
   bool Compares = Operator == '<' || Operator == '=';
   bool LeftPoints = Left.Kind == Value::Address || Left.Kind == Value::Code;
   bool RightPoints = Right.Kind == Value::Address || Right.Kind == Value::Code;
+  for (const Value *Each : {&Left, &Right})
+    if (Out && Each->Kind == Value::Address &&
+        llvm::StringRef("&|^%").contains(Operator))
+      Out->AlignmentTested.insert(W.buffer(Each->Object).get());
   if (LeftPoints != RightPoints) {
     const Value &Pointer = LeftPoints ? Left : Right;
     const Value &Other = LeftPoints ? Right : Left;

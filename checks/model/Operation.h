@@ -3,6 +3,7 @@
 #define CUDATIDY_MODEL_OPERATION_H
 
 #include "model/Buffer.h"
+#include "llvm/ADT/DenseSet.h"
 #include <vector>
 
 namespace cudatidy {
@@ -134,6 +135,8 @@ struct Facts {
   std::deque<Advance> Advances;
   std::deque<Touch> Touches;
   std::deque<NarrowPitch> NarrowPitches;
+  /// Memory whose address is masked or divided, as to see how it is aligned.
+  llvm::DenseSet<const Buffer *> AlignmentTested;
 };
 
 } // namespace cudatidy

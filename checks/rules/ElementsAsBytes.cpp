@@ -291,7 +291,9 @@ void checkSide(Context &C, const Transfer &T, const Side &Each) {
 /// A thread's or a loop's number that moves a byte offset by single bytes.
 const Symbol *unitIndex(const Operation &Op, const Polynomial &Offset) {
   return Offset.find([&](const Symbol &S) {
-    if (S.Kind != Symbol::Index || Offset.strideOf(&S) != 1)
+    // `i - i % 4` moves in whole words.
+    if (S.Kind != Symbol::Index || Offset.strideOf(&S) != 1 ||
+        dependsOn(Offset - Polynomial(&S), &S))
       return false;
     // Any test but a plain bound may pick out the aligned ones.
     for (const Guard *G = Op.Guards.get(); G; G = G->Older.get())
@@ -325,7 +327,7 @@ void checkAccess(Context &C, const Access &A) {
   unsigned Bytes = A.Where.To.Bytes;
   const Symbol *Column =
       A.OnDevice && A.Aligned ? unitIndex(A, Offset) : nullptr;
-  if (!Column)
+  if (!Column || C.Run.AlignmentTested.contains(A.Where.Into.get()))
     return;
   Suspicion &S = C.report(
       A, "offset", A.Where.Offset.Path,
