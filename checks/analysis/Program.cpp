@@ -5,6 +5,10 @@ namespace cudatidy::analysis {
 
 using ir::Op;
 
+// Templates can make a small source into a huge program. Past this many
+// instantiations, one earns no more of the work budget.
+constexpr unsigned MaxCountedInstantiations = 16;
+
 static void addOnce(std::vector<const ir::Function *> &List,
                     const ir::Function &F) {
   if (List.empty() || List.back() != &F)
@@ -13,14 +17,18 @@ static void addOnce(std::vector<const ir::Function *> &List,
 
 Program::Program(llvm::ArrayRef<const ir::Module *> Modules)
     : Modules(Modules), Names(Modules) {
-  for (const ir::Module *M : Modules)
+  for (const ir::Module *M : Modules) {
+    llvm::DenseMap<std::pair<const SourceFile *, unsigned>, unsigned> Written;
     for (const ir::Function &F : M->Functions) {
       Summary &About = Summaries[&F];
       About.In = M;
       About.Relevant = F.IsKernel || llvm::any_of(F.Locals, [](auto &Var) {
                          return Var.Declared != api::Unit::Unknown;
                        });
+      About.IsRepeat = F.At && ++Written[{F.At.File, F.At.Offset}] >
+                                   MaxCountedInstantiations;
     }
+  }
   std::vector<const ir::Function *> Open;
   for (const ir::Module *M : Modules)
     for (const ir::Function &F : M->Functions) {
@@ -42,7 +50,7 @@ Program::Program(llvm::ArrayRef<const ir::Module *> Modules)
 
 void Program::scan(const ir::Function &F, const ir::Node &N, bool OnlyRead) {
   Summary &About = Summaries[&F];
-  ++Nodes;
+  Nodes += !About.IsRepeat;
   if (N.Kind == Op::Api) {
     const api::Function &Row = api::functions()[N.Value];
     About.Relevant |= api::isChecked(Row);
@@ -129,6 +137,9 @@ std::vector<const ir::Function *> Program::entries() const {
             About.Relevant &&
             Rank == (About.Callers.empty() ? int(About.AddressTaken) : 2))
           Found.push_back(&F);
+  std::stable_partition(Found.begin(), Found.end(), [&](const ir::Function *F) {
+    return !about(*F).IsRepeat;
+  });
   return Found;
 }
 

@@ -45,6 +45,8 @@ public:
     bool AddressTaken = false;
     /// Its own body makes a copy.
     bool Copies = false;
+    /// Many instantiations of the same template come before it.
+    bool IsRepeat = false;
   };
 
   const Summary &about(const ir::Function &F) const {
@@ -55,7 +57,7 @@ public:
     return Names.resolve(Key, From).Function;
   }
   const ir::Variable &global(unsigned Number, const ir::Module &From) const;
-  /// The relevant functions, those that nothing calls first.
+  /// The relevant functions: first those that nothing calls, repeats last.
   std::vector<const ir::Function *> entries() const;
   /// The small functions that make a copy and that only other files call.
   std::vector<const ir::Function *> wrappers() const;
@@ -64,6 +66,7 @@ public:
   /// The functions that may change a class's fields, or a global.
   llvm::ArrayRef<const ir::Function *> writers(llvm::StringRef TypeKey) const;
   llvm::ArrayRef<const ir::Function *> writers(const ir::Variable &G) const;
+  /// The nodes in all functions but the repeats.
   uint64_t size() const { return Nodes; }
 
 private:

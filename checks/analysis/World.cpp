@@ -57,13 +57,14 @@ llvm::SmallVector<FieldStep, 4> fieldsAt(const ir::Type *T, int64_t Offset) {
   return Steps;
 }
 
-// A few dozen passes over the program, and enough for any small one.
-constexpr int64_t BaseBudget = 4'000'000;
-constexpr int64_t BudgetPerNode = 300;
+/// A few dozen passes over the program, and many more over a small one.
+static int64_t budgetFor(int64_t Nodes) {
+  return 4'000'000 + 60 * Nodes + 240 * std::min<int64_t>(Nodes, 50'000);
+}
 
 World::World(llvm::ArrayRef<const ir::Module *> Modules)
-    : Code(Modules), Budget(BaseBudget + BudgetPerNode * Code.size()),
-      Objects(1), Learned(std::make_unique<FieldFacts>(*this)) {}
+    : Code(Modules), Budget(budgetFor(Code.size())), Objects(1),
+      Learned(std::make_unique<FieldFacts>(*this)) {}
 
 World::~World() = default;
 
