@@ -105,16 +105,9 @@ static std::string databaseBelow(StringRef Folder, unsigned Levels,
   return "";
 }
 
-std::string Database::locate(StringRef Folder, StringRef Root) {
-  for (; !Folder.empty() && isWithin(Folder, Root);
-       Folder = sys::path::parent_path(Folder)) {
-    std::string Found = databaseIn(Folder);
-    if (Found.empty())
-      Found = databaseBelow(Folder, 3, false);
-    if (!Found.empty())
-      return Found;
-  }
-  return "";
+std::string Database::locate(StringRef Folder) {
+  std::string Found = databaseIn(Folder);
+  return Found.empty() ? databaseBelow(Folder, 3, false) : Found;
 }
 
 std::vector<std::string> Database::files() const {

@@ -21,9 +21,8 @@ public:
   static llvm::Expected<Database> load(llvm::StringRef Path);
   static llvm::Expected<Database> parse(llvm::StringRef Json,
                                         llvm::StringRef Path);
-  /// The nearest database in or just below a folder from \p Folder up to
-  /// \p Root; empty if there is none.
-  static std::string locate(llvm::StringRef Folder, llvm::StringRef Root);
+  /// The database in \p Folder or in a build folder of it; empty if none.
+  static std::string locate(llvm::StringRef Folder);
 
   llvm::StringRef path() const { return Path; }
   size_t size() const { return Entries.size(); }

@@ -11,10 +11,14 @@ Expected<const Database *> Project::databaseFor(StringRef Folder,
                                                 StringRef Root) {
   if (Asked.FixedFlags)
     return nullptr;
-  auto [Located, IsNew] = DatabasePaths.try_emplace(Folder, Asked.BuildPath);
-  if (IsNew && Asked.BuildPath.empty())
-    Located->second = Database::locate(Folder, Root);
-  StringRef Path = Located->second;
+  StringRef Path = Asked.BuildPath;
+  for (; Path.empty() && !Folder.empty() && isWithin(Folder, Root);
+       Folder = sys::path::parent_path(Folder)) {
+    auto [Located, IsNew] = DatabasePaths.try_emplace(Folder);
+    if (IsNew)
+      Located->second = Database::locate(Folder);
+    Path = Located->second;
+  }
   if (Path.empty())
     return nullptr;
   if (!Databases.contains(Path)) {
