@@ -112,9 +112,19 @@ IncludeFinder::infer(const Scan::Include &Wanted, StringRef From,
     return std::tuple(!Foreign, sharedDepth(Path, From),
                       sharedDepth(Path, Main));
   };
+  // `sort-hip` more likely borrows from `sort-cuda` than from `scan-cuda`.
+  auto Likeness = [&](StringRef Path) {
+    StringRef Same(Path.begin(), std::mismatch(Path.begin(), Path.end(),
+                                               Main.begin(), Main.end())
+                                         .first -
+                                     Path.begin());
+    return count_if(Same.rsplit('/').second,
+                    [](char C) { return C == '-' || C == '_'; });
+  };
   // The tree was read level by level, so among equals the shallowest is first.
   stable_sort(Candidates, [&](StringRef A, StringRef B) {
-    return Nearness(A) > Nearness(B);
+    return std::pair(Nearness(A), Likeness(A)) >
+           std::pair(Nearness(B), Likeness(B));
   });
   InferredHeader Found{Wanted.Name, Wanted.Angled, realPath(Candidates[0]), ""};
   if (Candidates.size() > 1 &&
