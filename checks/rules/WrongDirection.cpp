@@ -41,7 +41,10 @@ static void checkCopy(Context &C, const Transfer &T) {
   bool Pageable =
       spaceOf(T.Dst) == Space::Host || spaceOf(T.Src) == Space::Host;
   bool NamesArray = T.Dimensions < 3 && (T.Dst.isArray() || T.Src.isArray());
-  bool Tolerated = T.Call->Owner == api::Vendor::Cuda && !NamesArray &&
+  bool Refused = NamesArray && llvm::any_of(Sides, [](const Side &Each) {
+                   return Each.Is.isArray() && Each.Is.Claimed == Space::Host;
+                 });
+  bool Tolerated = T.Call->Owner == api::Vendor::Cuda && !Refused &&
                    (T.Kind.is(0) || !Pageable);
   bool OnDevice = spaceOf(Wrong->Is) == Space::Device;
   Suspicion &S = C.report(

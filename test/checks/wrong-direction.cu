@@ -74,3 +74,25 @@ void manySizes(const bool *wide, float *result) {
   cudaMemcpy(result, d, 4, cudaMemcpyHostToDevice);
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the kind says that the source is on the host
 }
+
+// Only a kind that puts the array itself on the host is sure to be refused.
+void arrayAndDeviceMemory(size_t w, size_t h) {
+  cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
+  cudaArray_t array;
+  cudaMallocArray(&array, &format, w, h);
+  float *d;
+  size_t row = w * sizeof(float);
+  cudaMalloc(&d, row * h);
+  cudaMemcpyToArray(array, 0, 0, d, row, cudaMemcpyHostToDevice);
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: the kind says that the source is on the host, but it is device memory; a driver may tolerate that
+  // FIXED: cudaMemcpyToArray(array, 0, 0, d, row, cudaMemcpyDeviceToDevice);
+  cudaMemcpy2DToArray(array, 0, 0, d, row, row, h, cudaMemcpyHostToDevice);
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: {{.*}} a driver may tolerate that
+  // FIXED: cudaMemcpy2DToArray(array, 0, 0, d, row, row, h, cudaMemcpyDeviceToDevice);
+  cudaMemcpy2DFromArray(d, row, array, 0, 0, row, h, cudaMemcpyDeviceToHost);
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: {{.*}} a driver may tolerate that
+  // FIXED: cudaMemcpy2DFromArray(d, row, array, 0, 0, row, h, cudaMemcpyDeviceToDevice);
+  cudaMemcpy2DToArray(array, 0, 0, d, row, row, h, cudaMemcpyDeviceToHost);
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: the kind says that the destination is on the host, but it is device memory [
+  // FIXED: cudaMemcpy2DToArray(array, 0, 0, d, row, row, h, cudaMemcpyDeviceToDevice);
+}
