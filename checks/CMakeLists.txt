@@ -1,14 +1,15 @@
 # Everything that needs no Clang header.
 file(GLOB core_sources CONFIGURE_DEPENDS
-  api/*.cpp model/*.cpp ir/*.cpp analysis/*.cpp rules/*.cpp)
+  api/*.cpp model/*.cpp ir/*.cpp link/*.cpp engine/*.cpp semantics/*.cpp
+  evidence/*.cpp rules/*.cpp diagnose/*.cpp)
 add_library(CudaTidyCore STATIC ${core_sources})
 target_precompile_headers(CudaTidyCore PRIVATE
   <llvm/ADT/DenseMap.h> <llvm/ADT/STLExtras.h> <llvm/ADT/StringSet.h>
   <llvm/Support/FormatVariadic.h> <deque> <functional> <map> <set> <variant>)
 
-add_subdirectory(fortran)
+add_subdirectory(frontend/fortran)
 
-file(GLOB lower_sources CONFIGURE_DEPENDS lower/*.cpp)
+file(GLOB lower_sources CONFIGURE_DEPENDS frontend/clang/*.cpp)
 add_library(CudaTidyLower STATIC ${lower_sources})
 target_link_libraries(CudaTidyLower PUBLIC CudaTidyCore)
 target_precompile_headers(CudaTidyLower PRIVATE

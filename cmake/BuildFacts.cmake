@@ -14,7 +14,7 @@ function(add_sources variable)
 endfunction()
 
 add_sources(prelude tool/parse/* tool/support/*)
-add_sources(module checks/api/* checks/ir/* checks/lower/* checks/fortran/*
+add_sources(module checks/api/* checks/ir/* checks/frontend/* checks/link/Outline.*
   checks/model/Source.* checks/model/Symbol.h)
 add_sources(finding checks/* tool/run/*)
 

@@ -2,7 +2,7 @@
 #ifndef CUDATIDY_RULES_FORTRAN_H
 #define CUDATIDY_RULES_FORTRAN_H
 
-#include "rules/Blame.h"
+#include "diagnose/Blame.h"
 
 namespace cudatidy::rules {
 

@@ -2,8 +2,8 @@
 #ifndef CUDATIDY_RULES_RULE_H
 #define CUDATIDY_RULES_RULE_H
 
+#include "diagnose/Check.h"
 #include "model/Finding.h"
-#include "rules/Check.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/Support/FormatVariadic.h"
 

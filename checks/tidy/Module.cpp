@@ -2,8 +2,8 @@
 // the checks then share one analysis, and each shows its own findings.
 #include "clang-tidy/ClangTidyCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
-#include "lower/Lower.h"
-#include "rules/Check.h"
+#include "diagnose/Check.h"
+#include "frontend/clang/Lower.h"
 #include "clang/ASTMatchers/ASTMatchFinder.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"

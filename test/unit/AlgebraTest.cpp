@@ -1,5 +1,5 @@
 // Seeded property tests: the algebra must agree with plain integers.
-#include "analysis/Arithmetic.h"
+#include "engine/Arithmetic.h"
 #include "gtest/gtest.h"
 #include <random>
 
@@ -128,7 +128,7 @@ TEST_F(Algebra, OperatorsAgreeWithC) {
       Polynomial Operand = between(0, 1) ? Polynomial(Inputs[between(0, 3)])
                                          : Polynomial(between(2, 8));
       Expected = inC(Operator, Expected, evaluate(Operand));
-      Shape = analysis::apply(Operator, Shape, Operand, Symbols);
+      Shape = engine::apply(Operator, Shape, Operand, Symbols);
       ASSERT_EQ(evaluate(Shape), Expected)
           << Operator << " gave " << spell(Shape);
       if (Expected <= 0)
@@ -147,7 +147,7 @@ TEST_F(Algebra, OverflowIsInvalid) {
 TEST_F(Algebra, OnlySizeOfGivesAUnit) {
   Polynomial Count(Inputs[0]), Float(Symbols.sizeOf(4));
   auto Divide = [&](const Polynomial &A, const Polynomial &B) {
-    return analysis::apply('/', A, B, Symbols);
+    return engine::apply('/', A, B, Symbols);
   };
   Polynomial Pitch(Symbols.pitchFor(Count * Float));
   EXPECT_EQ(byteDegree(Count * Float), 1);

@@ -1,8 +1,8 @@
+#include "diagnose/Check.h"
 #include "parse/Dialect.h"
 #include "project/Config.h"
 #include "project/Ignore.h"
 #include "project/Links.h"
-#include "rules/Check.h"
 #include "run/NoLint.h"
 #include <gmock/gmock.h>
 

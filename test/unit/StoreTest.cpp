@@ -1,10 +1,10 @@
 // Seeded property tests: the store must behave as plain maps and arrays do.
-#include "analysis/Store.h"
+#include "engine/Store.h"
 #include "ir/Serialize.h"
 #include "gtest/gtest.h"
 #include <random>
 
-namespace cudatidy::analysis {
+namespace cudatidy::engine {
 namespace {
 
 TEST(Contents, LastWriteWins) {
@@ -82,4 +82,4 @@ TEST(Module, SurvivesStorageAndRefusesDamage) {
 }
 
 } // namespace
-} // namespace cudatidy::analysis
+} // namespace cudatidy::engine

@@ -1,5 +1,5 @@
 #include "parse/Fortran.h"
-#include "fortran/Lower.h"
+#include "frontend/fortran/Lower.h"
 #include "ir/Serialize.h"
 #include "model/Finding.h"
 #include "support/Pack.h"

@@ -2,7 +2,7 @@
 #ifndef CUDATIDY_PARSE_JOB_H
 #define CUDATIDY_PARSE_JOB_H
 
-#include "ir/Outline.h"
+#include "link/Outline.h"
 #include "llvm/ADT/StringRef.h"
 #include <string>
 #include <vector>

@@ -1,6 +1,6 @@
 #include "parse/Parse.h"
+#include "frontend/clang/Lower.h"
 #include "ir/Serialize.h"
-#include "lower/Lower.h"
 #include "parse/Dialect.h"
 #include "parse/ErrorLog.h"
 #include "parse/SourceFileSystem.h"

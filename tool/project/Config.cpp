@@ -1,5 +1,5 @@
 #include "project/Config.h"
-#include "rules/Check.h"
+#include "diagnose/Check.h"
 #include "support/Paths.h"
 #include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"

@@ -2,7 +2,7 @@
 #ifndef CUDATIDY_REPORT_PAGES_H
 #define CUDATIDY_REPORT_PAGES_H
 
-#include "rules/Check.h"
+#include "diagnose/Check.h"
 
 namespace cudatidy {
 

@@ -2,8 +2,8 @@
 #ifndef CUDATIDY_RUN_CHECKING_H
 #define CUDATIDY_RUN_CHECKING_H
 
+#include "diagnose/Check.h"
 #include "project/Config.h"
-#include "rules/Check.h"
 #include "run/Parsing.h"
 
 namespace cudatidy {

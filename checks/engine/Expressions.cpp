@@ -1,0 +1,277 @@
+// The values of expressions, and the steps of their routes.
+#include "engine/Arithmetic.h"
+#include "engine/Interpreter.h"
+
+namespace cudatidy::engine {
+
+using ir::Op;
+
+// A longer route keeps its origin and its last step.
+constexpr unsigned MaxRouteDepth = 120;
+
+void Interpreter::use(const Route &Path) {
+  if (Out && Path)
+    ++Path->Uses;
+}
+
+Route Interpreter::step(Step::KindType Kind, const Site &At,
+                        llvm::StringRef Name, const Polynomial &Shape,
+                        Route From, Route Other) {
+  use(From);
+  use(Other);
+  // A struct copy makes a step for each field, and counts itself once.
+  if (Out && At.Editable && Kind != Step::Copied)
+    W.countEvaluation(At);
+  auto New = std::make_shared<Step>();
+  for (Route *Earlier : {&From, &Other}) {
+    if (*Earlier && (*Earlier)->Depth >= MaxRouteDepth)
+      while ((*Earlier)->From && (*Earlier)->Depth > MaxRouteDepth / 2)
+        *Earlier = Route((*Earlier)->From);
+    if (*Earlier)
+      New->Depth = std::max(New->Depth, (*Earlier)->Depth + 1);
+  }
+  New->Kind = Kind;
+  New->At = At;
+  New->At.Editable &= bool(Out);
+  New->Name = Name;
+  New->Shape = Shape;
+  New->From = std::move(From);
+  New->Other = std::move(Other);
+  New->In = Current->F;
+  return New;
+}
+
+Value Interpreter::after(Value V, Step::KindType Kind, const Site &At,
+                         llvm::StringRef Name) {
+  // No note ever follows `this` or another pointer to a struct of the user's.
+  if (V.Kind == Value::Address
+          ? V.Pointee && !V.Pointee->Key.empty() && V.Number.Shape.isZero()
+          : V.Kind != Value::Integer)
+    return V;
+  Site Where = At;
+  Where.Editable &= Kind == Step::Read || Kind == Step::Copied;
+  V.Number.Path =
+      step(Kind, Where, Name, V.Number.Shape, std::move(V.Number.Path));
+  return V;
+}
+
+Polynomial Interpreter::fresh(const Node &N) {
+  auto &[When, Unknown] = Unknowns[&N];
+  if (When != Visit || !Unknown) {
+    Symbol *New = W.Symbols.fresh(Symbol::Input);
+    New->Varies = LoopDepth || Launch;
+    When = Visit;
+    Unknown = New;
+  }
+  return Polynomial(Unknown);
+}
+
+Size Interpreter::number(const Value &V, const Node &N) {
+  return V.Kind == Value::Integer ? V.Number : Size(fresh(N));
+}
+
+Polynomial Interpreter::named(const Polynomial &Shape, llvm::StringRef Name,
+                              const Site &At) {
+  std::optional<int64_t> Literal = Shape.asInteger();
+  if (!Literal || *Literal <= 1)
+    return Shape;
+  return Polynomial(W.Symbols.constant(*Literal, Name, At));
+}
+
+Value Interpreter::coordinate(const Node &N) {
+  if (!Launch)
+    return {};
+  static const char *const Names[] = {"threadIdx.", "blockIdx.", "blockDim.",
+                                      "gridDim."};
+  auto Get = [&](int64_t Which) -> Size & {
+    Size &Known = (*Launch)[Which];
+    if (!Known.isKnown() && Which >= 6)
+      Known = Polynomial(W.Symbols.fresh(
+          Symbol::Input, Names[Which / 3] + std::string(1, "xyz"[Which % 3])));
+    return Known;
+  };
+  Size &Known = Get(N.Value);
+  if (!Known.isKnown()) {
+    const Size &Bound = Get(N.Value + 6);
+    Known = Bound.is(1)
+                ? Polynomial()
+                : Polynomial(W.Symbols.freshIndex(
+                      Names[N.Value / 3] + std::string(1, "xyz"[N.Value % 3]),
+                      Bound.Shape));
+  }
+  Site At = N.At;
+  At.Editable &= N.Value < 6;
+  return after(Value::integer(Known.Shape, Known.Path), Step::Read, At);
+}
+
+Value Interpreter::advance(const Node &N, Value Base, const Value &Count,
+                           const ir::Type *Of, const State &S) {
+  if (Base.Kind != Value::Address)
+    return {};
+  Size By = number(Count, N);
+  if (Of)
+    Base.Pointee = Of;
+  if (By.Shape.isZero())
+    return Base;
+  if (Out && !By.Shape.asInteger() && N.At) {
+    Advance &Done = Out->Advances.emplace_back();
+    describe(Done, N.At, S);
+    Done.Base = pointer(Base, S);
+    Done.Base.To = Of ? Element{Of->Size, elementOf(Of).Kind, Of->Name}
+                      : Element{1, Element::Data, "char"};
+    Done.Count = By;
+    Done.BaseAt = N.Kids.empty() ? Site() : N.Kids[0].At;
+  }
+  Polynomial Scale = !Of || Of->Size == 1 ? Polynomial(1) : W.sizeOf(Of);
+  Polynomial Offset = Base.Number.Shape + By.Shape * Scale;
+  if (!Offset.isValid())
+    Offset = fresh(N);
+  Site At = N.At;
+  At.Editable = false;
+  Base.Number = {Offset, step(Step::Computed, At, {}, Offset,
+                              std::move(Base.Number.Path), std::move(By.Path))};
+  Base.MemberBytes = 0;
+  Base.MaybeNull = false;
+  return Base;
+}
+
+Value Interpreter::evaluateBinary(const Node &N, const Value &Left,
+                                  const Value &Right, const State &S) {
+  char Operator = N.Value;
+  bool Compares = Operator == '<' || Operator == '=';
+  bool LeftPoints = Left.Kind == Value::Address || Left.Kind == Value::Code;
+  bool RightPoints = Right.Kind == Value::Address || Right.Kind == Value::Code;
+  for (const Value *Each : {&Left, &Right})
+    if (Out && Each->Kind == Value::Address &&
+        llvm::StringRef("&|^%").contains(Operator))
+      Out->AlignmentTested.insert(W.buffer(Each->Object).get());
+  if (LeftPoints != RightPoints) {
+    const Value &Pointer = LeftPoints ? Left : Right;
+    const Value &Other = LeftPoints ? Right : Left;
+    // A CUdeviceptr is an integer, so adding to it moves it by bytes.
+    if (Operator == '+')
+      return advance(N, Pointer, Other, nullptr, S);
+    if (Operator == '=' && Other.isZero())
+      return Value::integer(1 - truth(Pointer, N));
+    return Value::integer(fresh(N));
+  }
+  if (LeftPoints && (Left.Kind == Value::Code || Left.Object != Right.Object ||
+                     !(Compares || Operator == '-')))
+    return Value::integer(fresh(N));
+
+  Size A =
+      LeftPoints ? Left.Number : number(Left, N.Kids.empty() ? N : N.Kids[0]);
+  Size B =
+      LeftPoints ? Right.Number : number(Right, N.Kids.empty() ? N : N.Kids[1]);
+  Polynomial Result = Operator == '=' && B.Shape.isZero()
+                          ? 1 - truth(Value::integer(A.Shape), N)
+                          : apply(Operator, A.Shape, B.Shape, W.Symbols);
+  if (!Result.isValid())
+    return Value::integer(fresh(N));
+  if (Compares)
+    return Value::integer(Result);
+  return Value::integer(Result,
+                        step(Step::Computed, N.At,
+                             Operator == '/' || Operator == 'r' ? "/" : "",
+                             Result, std::move(A.Path), std::move(B.Path)));
+}
+
+Value Interpreter::evaluate(const Node &N, State &S) {
+  spend(1);
+  auto Variable = [&](ObjectId Id) {
+    Value Address = Value::address(Id, W[Id].Of);
+    Address.MemberBytes = W[Id].Of->Size;
+    return Address;
+  };
+  switch (N.Kind) {
+  case Op::Integer:
+    return N.At ? after(Value::integer(N.Value), Step::Read, N.At)
+                : Value::integer(N.Value);
+  case Op::Named: {
+    Value V = evaluate(N.Kids[0], S);
+    if (V.Kind != Value::Integer)
+      return V;
+    V.Number.Shape = named(V.Number.Shape, N.Name, N.Kids[1].At);
+    V = after(std::move(V), Step::Stored, N.Kids[1].At, N.Name);
+    return after(std::move(V), Step::Read, N.At);
+  }
+  case Op::SizeOf: {
+    Polynomial Bytes = W.sizeOf(N.Of);
+    if (const Symbol *Alone = Bytes.asSymbol(); Alone && Alone->Name.empty())
+      Alone->Name = ("sizeof(" + N.Of->Name + ")").str();
+    return Value::integer(Bytes, step(Step::SizeOf, N.At, N.Of->Name, Bytes));
+  }
+  case Op::Local:
+    return Variable(local(N.Value));
+  case Op::Global:
+    return Variable(W.global(W.Code.global(N.Value, *Current->In)));
+  case Op::Function: {
+    Value V;
+    V.Function = W.Code.function(N.Name, *Current->In);
+    V.Kind = Value::Code;
+    return V;
+  }
+  case Op::Launched:
+    return coordinate(N);
+  case Op::Load: {
+    Value Where = evaluate(N.Kids[0], S);
+    recordAccess(N.Kids[0], Where, N.Of, S);
+    if (!N.Of->isScalar())
+      return {};
+    Value V = load(S, Where, N.Of);
+    if (V.Kind == Value::Unknown && N.Of->Kind == ir::Type::Pointer)
+      V = W.input(N.Of, N.At.text(), {}, api::Unit::Unknown);
+    return N.At ? after(std::move(V), Step::Read, N.At) : V;
+  }
+  case Op::Member: {
+    Value V = evaluate(N.Kids[0], S);
+    if (V.Kind != Value::Address)
+      return {};
+    const ir::Field &Field = N.Of->Fields[N.Value];
+    // Memory that came as void * takes the type that it is first used as.
+    if (const ir::Type *&Of = W[V.Object].Of; !Of || !Of->Size)
+      Of = N.Of;
+    V.Number.Shape = V.Number.Shape + Field.Offset;
+    V.Pointee = Field.Of;
+    V.MemberBytes = Field.Of->Size;
+    V.MaybeNull = false;
+    return V.Number.isKnown() ? V : Value();
+  }
+  case Op::Index: {
+    Value Base = evaluate(N.Kids[0], S);
+    return advance(N, std::move(Base), evaluate(N.Kids[1], S), N.Of, S);
+  }
+  case Op::Cast: {
+    Value V = evaluate(N.Kids[0], S);
+    if (N.Of->Kind == ir::Type::Integer) {
+      // A constant that may not fit is not the size that the call gets.
+      std::optional<int64_t> Known = V.Number.integer();
+      return Known && !llvm::isIntN(8 * N.Of->Size, *Known) ? Value() : V;
+    }
+    const ir::Type *To = N.Of->Element;
+    if (V.Kind == Value::Unknown && N.Of->Kind == ir::Type::Pointer)
+      return W.input(N.Of, N.At.text(), {}, api::Unit::Unknown);
+    // void * and void ** only hide the type that matters.
+    const ir::Type *Inner =
+        To && To->Kind == ir::Type::Pointer ? To->Element : To;
+    if (V.Kind == Value::Address && Inner &&
+        (Inner->Name != "void" || !V.Pointee))
+      V.Pointee = To;
+    if (V.Kind == Value::Address && !V.Number.Path && N.At)
+      return after(std::move(V), Step::Read, N.At);
+    return V;
+  }
+  case Op::Binary: {
+    Value Left = evaluate(N.Kids[0], S);
+    return evaluateBinary(N, Left, evaluate(N.Kids[1], S), S);
+  }
+  case Op::Not:
+    return Value::integer(1 - truth(evaluate(N.Kids[0], S), N));
+  default:
+    for (const Node &Kid : N.Kids)
+      evaluate(Kid, S);
+    return {};
+  }
+}
+
+} // namespace cudatidy::engine

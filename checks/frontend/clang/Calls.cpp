@@ -1,0 +1,335 @@
+// Calls, launches, constructors and `new`.
+#include "frontend/clang/FunctionBuilder.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclTemplate.h"
+
+using namespace clang;
+
+namespace cudatidy::lowering {
+
+static StringRef tagName(QualType T) {
+  const TagDecl *Tag = T->getAsTagDecl();
+  if (Tag && !Tag->getIdentifier() && Tag->getTypedefNameForAnonDecl())
+    return Tag->getTypedefNameForAnonDecl()->getName();
+  return Tag && Tag->getIdentifier() ? Tag->getName() : "";
+}
+
+static bool isReadOnly(QualType Parameter) {
+  if (!Parameter->isPointerType() && !Parameter->isReferenceType())
+    return true;
+  return Parameter->getPointeeType().isConstQualified();
+}
+
+/// Clang also marks each use of a variable whose first value had an error,
+/// though that variable is simply unknown.
+static bool isDamaged(const Stmt *S) {
+  const auto *E = dyn_cast_or_null<Expr>(S);
+  if (!E || !E->containsErrors())
+    return false;
+  if (E->isTypeDependent() ||
+      isa<RecoveryExpr, UnaryExprOrTypeTraitExpr, StmtExpr>(E))
+    return true;
+  return E->children().empty() ? !isa<DeclRefExpr>(E)
+                               : llvm::any_of(E->children(), isDamaged);
+}
+
+/// The one function that a name in a template can mean, or the first if all
+/// are overloads from a library.
+static const FunctionDecl *resolve(const Expr *Callee, ModuleBuilder &Shared) {
+  const auto *Names = dyn_cast<UnresolvedLookupExpr>(Callee);
+  if (!Names || !Names->getNumDecls())
+    return nullptr;
+  const NamedDecl *First = (*Names->decls_begin())->getUnderlyingDecl();
+  if (Names->getNumDecls() > 1 &&
+      !(Shared.isLibrary(First) && First->getIdentifier() &&
+        api::isKnownFunction(First->getName())))
+    return nullptr;
+  return First->getAsFunction();
+}
+
+Node FunctionBuilder::argument(const Expr *Arg, const FunctionDecl *Callee,
+                               unsigned Position) {
+  // Outside templates, exactly the arguments bound to references are glvalues.
+  bool Refers = Arg->isGLValue();
+  if (F.IsTemplate && Callee && Position < Callee->getNumParams())
+    Refers = Callee->getParamDecl(Position)->getType()->isReferenceType();
+  if (!Refers && !typeOf(Arg)->isRecordType())
+    return value(Arg);
+  return make(Op::Cast, type(Context.getPointerType(typeOf(Arg))), site(Arg),
+              address(Arg));
+}
+
+void FunctionBuilder::callRow(const api::Function &Row, StringRef Name, Site At,
+                              Node Result, std::vector<Node> Args) {
+  Node Statement = make(Op::Unknown, nullptr, Braced ? site(Braced) : Site());
+  Node Call =
+      with(make(Op::Api, nullptr, At, std::move(Result), std::move(Statement)),
+           &Row - api::functions().data(), Shared.M.save(Name));
+  llvm::move(Args, std::back_inserter(Call.Kids));
+  emit(std::move(Call));
+}
+
+void FunctionBuilder::checkDeclaredUnit(api::Unit Unit, StringRef Name, Site At,
+                                        Node Memory, Node Size) {
+  if (Unit == api::Unit::Unknown)
+    return;
+  StringRef Row = Unit == api::Unit::Bytes   ? "[[bytes]]"
+                  : Unit == api::Unit::Pitch ? "[[pitch]]"
+                                             : "[[elements]]";
+  callRow(*api::findFunction(Row, 2), Name, At, {},
+          {std::move(Memory), std::move(Size)});
+}
+
+bool FunctionBuilder::callTable(StringRef Name, const FunctionDecl *Callee,
+                                Arguments Args, const Expr *Call,
+                                const Node &Result) {
+  const api::Function *Row = api::findFunction(Name, Args.size());
+  if (!Row && Name.starts_with("surf"))
+    Row = api::findFunction(Name, 3);
+  if (!Row)
+    return false;
+  std::vector<Node> Values;
+  for (auto [Position, Arg] : llvm::enumerate(Args))
+    Values.push_back(argument(Arg, Callee, Position));
+  if (Row->Does == api::Action::Surface) {
+    QualType Texel = Call->getType();
+    if (Texel->isVoidType() && !Args.empty()) {
+      Texel = typeOf(Args[0]);
+      if (Texel->isPointerType())
+        Texel = Texel->getPointeeType();
+      emit(make(Op::Forget, nullptr, {}, std::move(Values.front())));
+      Values.erase(Values.begin());
+    }
+    Values.insert(Values.begin(), sizeOf(Texel, {}));
+  }
+  callRow(*Row, api::plainName(Name), site(Call), Result, std::move(Values));
+  Output->back().Of = type(Callee->getReturnType());
+  return true;
+}
+
+void FunctionBuilder::noteLengths(const Node &Call, const FunctionDecl *Callee,
+                                  size_t Count) {
+  auto Argument = [&](StringRef Name) -> const Node * {
+    for (auto [Parameter, Given] : llvm::zip(
+             Callee->parameters(), llvm::ArrayRef(Call.Kids).take_back(Count)))
+      if (!Name.empty() && Parameter->getName() == Name)
+        return &Given;
+    return nullptr;
+  };
+  StringRef Name = Shared.name(Callee);
+  for (const api::Length &Row : api::lengths())
+    if (Name.starts_with(Row.Prefix) && Argument(Row.Memory) &&
+        Argument(Row.Count) && !Argument(Row.Unless))
+      callRow(api::touchRow(Row.Counts), Name, Call.At, {},
+              {*Argument(Row.Memory), *Argument(Row.Count)});
+}
+
+void FunctionBuilder::callCode(Node Call, const FunctionDecl *Callee,
+                               Arguments Args) {
+  Node Memory;
+  for (auto [Position, Arg] : llvm::enumerate(Args)) {
+    const ParmVarDecl *Parameter = Callee && Position < Callee->getNumParams()
+                                       ? Callee->getParamDecl(Position)
+                                       : nullptr;
+    size_t Bit = ir::CallReadOnlyShift + Call.Kids.size() - 2;
+    if (Parameter && isReadOnly(Parameter->getType()) && Bit < 63)
+      Call.Value |= int64_t(1) << Bit;
+    const Node &Value = Call.Kids.emplace_back(argument(Arg, Callee, Position));
+    if (!Parameter)
+      continue;
+    if (Parameter->getType()->isPointerType()) {
+      Memory = Value;
+      continue;
+    }
+    StringRef Name = Shared.name(Callee);
+    if (const auto *Row = api::findStep(Name, Parameter->getName());
+        Row && Shared.isLibrary(Callee) && Memory.Kind != Op::Unknown)
+      callRow(*Row, Name, Call.At, {}, {Memory, Value});
+    // With a body in sight, what the function does speaks for itself as well.
+    if (!Parameter->getType()->isReferenceType())
+      checkDeclaredUnit(annotatedUnit(Parameter), Name, Call.At, Memory, Value);
+  }
+  if (Callee && !(Call.Value & ir::CallVirtual)) {
+    Call.Name = Shared.key(Callee);
+    Shared.require(Callee);
+  }
+  if (Callee && Shared.isLibrary(Callee)) {
+    Call.Value |= ir::CallLibrary;
+    noteLengths(Call, Callee, Args.size());
+  }
+  emit(std::move(Call));
+}
+
+bool FunctionBuilder::callDamaged(const CallExpr *Call,
+                                  const FunctionDecl *Callee,
+                                  const Node &Result) {
+  if (!Callee || !Callee->getIdentifier() || !Shared.isLibrary(Callee) ||
+      Call->getCallee()->containsErrors())
+    return false;
+  // No overload was chosen, so a reference could not be told from a value.
+  auto TakesReference = [](const NamedDecl *D) {
+    const FunctionDecl *Overload = D->getUnderlyingDecl()->getAsFunction();
+    return !Overload || llvm::any_of(Overload->parameters(), [](const auto *P) {
+      return P->getType()->isReferenceType();
+    });
+  };
+  const auto *Names =
+      dyn_cast<OverloadExpr>(Call->getCallee()->IgnoreParenImpCasts());
+  const api::Function *Row =
+      api::findFunction(Callee->getName(), Call->getNumArgs());
+  if (!Row || Row->Does == api::Action::Surface ||
+      (Names ? llvm::any_of(Names->decls(), TakesReference)
+             : TakesReference(Callee)))
+    return false;
+  std::vector<Node> Values;
+  for (const Expr *Arg : Call->arguments())
+    Values.push_back(isDamaged(Arg) || typeOf(Arg)->isRecordType()
+                         ? unknown(Arg)
+                         : value(Arg));
+  callRow(*Row, api::plainName(Callee->getName()), site(Call), Result,
+          std::move(Values));
+  return true;
+}
+
+void FunctionBuilder::call(const CallExpr *Call, const Node &Result) {
+  Arguments Args(Call->getArgs(), Call->getNumArgs());
+  const Expr *Target = Call->getCallee()->IgnoreParenImpCasts();
+  const FunctionDecl *Callee = Call->getDirectCallee();
+  if (!Callee)
+    Callee = resolve(Target, Shared);
+  bool Damaged = isDamaged(Call);
+  if (Damaged && callDamaged(Call, Callee, Result))
+    return;
+  if (Damaged || (Callee && Callee->isInvalidDecl()) ||
+      (!Callee && Call->isTypeDependent())) {
+    unknown(Call);
+    emit(make(Op::Forget, nullptr, {}, Result));
+    return;
+  }
+  const ir::Type *ResultType =
+      type(Call->isGLValue() ? Context.getPointerType(Call->getType())
+                             : Call->getType());
+  Node Code = make(Op::Call, ResultType, site(Call), Result,
+                   Callee ? Node() : value(Call->getCallee()));
+
+  if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(Call)) {
+    const CallExpr *Shape = Launch->getConfig();
+    bool Known = Shape && Shape->getNumArgs() >= 2 && !Shape->isTypeDependent();
+    Node Grid = Known ? address(Shape->getArg(0)) : Node();
+    Node Block = Known ? address(Shape->getArg(1)) : Node();
+    Code.Kind = Op::Launch;
+    callCode(std::move(Code), Callee, Args);
+    Output->back().Kids.push_back(std::move(Grid));
+    Output->back().Kids.push_back(std::move(Block));
+    return;
+  }
+
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
+  const auto *Member = dyn_cast<MemberExpr>(Target);
+  bool IsOperator = isa<CXXOperatorCallExpr>(Call);
+  if (Method && Method->isImplicitObjectMemberFunction() &&
+      (Member || IsOperator)) {
+    const Expr *Object = IsOperator ? Args.front() : Member->getBase();
+    Args = Args.drop_front(IsOperator);
+    if (callStandardMethod(Method, Object, Args, Call, Result))
+      return;
+    Node This =
+        typeOf(Object)->isPointerType() ? value(Object) : address(Object);
+    if ((Method->isCopyAssignmentOperator() ||
+         Method->isMoveAssignmentOperator()) &&
+        (Method->isDefaulted() ||
+         standardKind(Method->getParent()) != Standard::None)) {
+      if (IsOperator)
+        copyAssign(This, Object, Args[0], Call);
+      else
+        emit(make(Op::Forget, nullptr, {}, This));
+      store(Result, ResultType, std::move(This));
+      return;
+    }
+    Code.Kids.push_back(std::move(This));
+    if (Method->isConst())
+      Code.Value |= ir::CallGetter | 1 << ir::CallReadOnlyShift;
+    if (Method->isVirtual() && !Method->hasAttr<FinalAttr>() &&
+        !(Member && Member->hasQualifier())) {
+      Code.Value |= ir::CallVirtual;
+      Code.Name = Shared.slot(Method);
+    }
+  } else if (Callee && Callee->getIdentifier() &&
+             Shared.isLibrary(Callee->getCanonicalDecl())) {
+    if (callStandardFunction(Callee, Args, Call, Result) ||
+        callTable(Callee->getName(), Callee, Args, Call, Result)) {
+      if (api::reportsSuccess(Callee->getName(),
+                              tagName(Callee->getReturnType())))
+        store(Result, type(Callee->getReturnType()), integer(0));
+      return;
+    }
+  }
+
+  callCode(std::move(Code), Callee, Args);
+  if (Callee && Callee->isNoReturn())
+    emit(make(Op::Stop, nullptr, {}));
+  else if (Callee && Shared.isLibrary(Callee) &&
+           api::reportsSuccess(Shared.name(Callee), tagName(Call->getType())))
+    store(Result, ResultType, integer(0));
+}
+
+void FunctionBuilder::construct(const Node &Target,
+                                const CXXConstructExpr *Construct,
+                                StringRef Label, Site At) {
+  const CXXConstructorDecl *Constructor = Construct->getConstructor();
+  Arguments Args(Construct->getArgs(), Construct->getNumArgs());
+  QualType T = Construct->getType();
+  if (!At)
+    At = site(Construct);
+  At.Editable = false;
+  if (Construct->requiresZeroInitialization())
+    emit(with(make(Op::Clear, type(T), At, Target), 0, Label));
+  if (Constructor->isTrivial() && Args.empty())
+    return;
+  if (T->isArrayType()) {
+    emit(make(Op::Forget, nullptr, {}, Target));
+    return;
+  }
+  if (Constructor->isCopyOrMoveConstructor() &&
+      (Constructor->isDefaulted() || Construct->isElidable() ||
+       standardKind(Constructor->getParent()) != Standard::None)) {
+    emit(with(make(Op::Copy, type(T), At, Target, address(Args[0])), 0, Label));
+    return;
+  }
+  if (Shared.isLibrary(Constructor)) {
+    if (constructStandard(Target, Construct, Label))
+      return;
+    emit(make(Op::Forget, nullptr, {}, Target));
+    std::string Class = Constructor->getParent()->getQualifiedNameAsString();
+    if (Args.size() >= 2 && Args[Args.size() - 2]->getType()->isPointerType() &&
+        callTable(Class, Constructor, Args, Construct, {}))
+      return;
+  }
+  callCode(make(Op::Call, type(Context.VoidTy), site(Construct), Node(), Node(),
+                Target),
+           Constructor, Args);
+}
+
+Node FunctionBuilder::allocate(const CXXNewExpr *New) {
+  QualType T = New->getAllocatedType();
+  if (New->getNumPlacementArgs() &&
+      !New->getPlacementArg(0)->getType()->isRecordType())
+    return unknown(New);
+  Node Bytes = sizeOf(T, site(New));
+  if (std::optional<const Expr *> Count = New->getArraySize())
+    Bytes = binary('*', value(*Count), std::move(Bytes), site(New));
+  // A class or the program may take its memory from cudaMallocManaged.
+  const FunctionDecl *Allocator = New->getOperatorNew();
+  bool Plain = Allocator &&
+               Allocator->isReplaceableGlobalAllocationFunction() &&
+               !Allocator->hasBody() && !F.IsDevice;
+  Node Result = temporary(New->getType());
+  emit(with(make(Op::New, type(T), site(New), Result, std::move(Bytes)),
+            int64_t(Plain ? api::Space::Host : api::Space::Unknown)));
+  Node Address = load(Result, New->getType());
+  if (New->hasInitializer() && !New->isArray())
+    initialize(Address, T, New->getInitializer());
+  return Address;
+}
+
+} // namespace cudatidy::lowering

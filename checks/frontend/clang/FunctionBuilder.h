@@ -1,0 +1,166 @@
+// Lowers one function's body.
+#ifndef CUDATIDY_FRONTEND_CLANG_FUNCTIONBUILDER_H
+#define CUDATIDY_FRONTEND_CLANG_FUNCTIONBUILDER_H
+
+#include "frontend/clang/ModuleBuilder.h"
+#include "ir/Nodes.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
+
+namespace cudatidy::lowering {
+
+using ir::binary;
+using ir::make;
+using ir::Node;
+using ir::Op;
+using ir::with;
+
+inline Node integer(int64_t Value, Site At = {}) {
+  return with(make(Op::Integer, nullptr, At), Value);
+}
+
+inline Node member(Node Object, const ir::Type *Record, unsigned Field) {
+  if (Field >= Record->Fields.size())
+    return {};
+  return with(make(Op::Member, Record, {}, std::move(Object)), Field);
+}
+
+class FunctionBuilder {
+public:
+  FunctionBuilder(ModuleBuilder &Shared, ir::Function &Result);
+
+  void lowerFunction(const clang::FunctionDecl *Source);
+  void lowerInitializer(const clang::VarDecl *Global);
+
+private:
+  using Expr = clang::Expr;
+  using Arguments = llvm::ArrayRef<const Expr *>;
+  using Emitter = llvm::function_ref<void()>;
+
+  // Statements.cpp
+  void statement(const clang::Stmt *S);
+  void compound(const clang::CompoundStmt *Body);
+  void forgetNamesBetween(clang::SourceLocation After,
+                          clang::SourceLocation Before);
+  void declare(const clang::VarDecl *Var);
+  void memberInitializers(const clang::CXXConstructorDecl *Constructor);
+  void loop(const clang::Stmt *S, Emitter Test, Emitter Body, Emitter Step);
+  void leaveUnless(Node Condition);
+  void rangeLoop(const clang::CXXForRangeStmt *For);
+  void switchStatement(const clang::SwitchStmt *Switch);
+  void branch(Node Condition, Emitter Then, Emitter Else);
+  /// Collects what \p Emit emits. Its locals end with it if \p Scoped.
+  Node block(Emitter Emit, bool Scoped = true);
+  void emit(Node N) { Output->push_back(std::move(N)); }
+
+  // Values.cpp
+  /// A scalar's value. For a glvalue, that is a load.
+  Node value(const Expr *E);
+  Node castValue(const clang::CastExpr *Cast);
+  Node unaryValue(const clang::UnaryOperator *Unary);
+  Node binaryValue(const clang::BinaryOperator *Binary);
+  Node arithmetic(clang::BinaryOperatorKind Kind, Node Left,
+                  clang::QualType LeftType, const Expr *Right, Site At);
+  Node literal(const clang::IntegerLiteral *Literal);
+  Node sizeOf(clang::QualType T, Site At);
+  std::optional<Node> constant(const Expr *E);
+  std::optional<Node> launchCoordinate(const Expr *E);
+  Node condition(const Expr *E);
+  /// Evaluates what it can of \p E, and gives up on what that may change.
+  Node unknown(const Expr *E);
+  void discard(const Expr *E);
+
+  // Objects.cpp
+  /// The address of a glvalue, or of a temporary that holds a prvalue.
+  Node address(const Expr *E);
+  Node variableAddress(const clang::ValueDecl *D, Site At);
+  Node fieldAddress(Node Object, const clang::FieldDecl *Field);
+  Node baseAddress(Node Object, const clang::CastExpr *Cast);
+  Node self();
+  Node assign(const clang::BinaryOperator *Assignment);
+  Node increment(const clang::UnaryOperator *Unary);
+  /// Stores \p Init at \p Target. \p Label and \p At describe that to users.
+  void initialize(const Node &Target, clang::QualType T, const Expr *Init,
+                  llvm::StringRef Label = {}, Site At = {});
+  void initializeList(const Node &Target, clang::QualType T, Arguments Inits,
+                      const clang::FieldDecl *UnionField, llvm::StringRef Label,
+                      Site At);
+  void copyAssign(const Node &Target, const Expr *Left, const Expr *Right,
+                  const Expr *Whole);
+  void store(Node Target, const ir::Type *Of, Node Value,
+             llvm::StringRef Label = {}, Site At = {});
+  Node load(Node Address, clang::QualType T, Site At = {});
+  Node local(llvm::StringRef Name, const ir::Type *Of, Site At);
+  Node temporary(clang::QualType T);
+  Node pointerTemporary() { return temporary(Context.VoidPtrTy); }
+
+  // Calls.cpp
+  /// Emits the call; its result, or the address it refers to, goes to Result.
+  void call(const clang::CallExpr *Call, const Node &Result);
+  /// A table call, some of whose arguments have errors and so are unknown.
+  bool callDamaged(const clang::CallExpr *Call,
+                   const clang::FunctionDecl *Callee, const Node &Result);
+  bool callTable(llvm::StringRef Name, const clang::FunctionDecl *Callee,
+                 Arguments Args, const Expr *Call, const Node &Result);
+  void callRow(const api::Function &Row, llvm::StringRef Name, Site At,
+               Node Result, std::vector<Node> Args);
+  void checkDeclaredUnit(api::Unit Unit, llvm::StringRef Name, Site At,
+                         Node Memory, Node Size);
+  /// The last \p Count kids of \p Call are its arguments.
+  void noteLengths(const Node &Call, const clang::FunctionDecl *Callee,
+                   size_t Count);
+  void callCode(Node Call, const clang::FunctionDecl *Callee, Arguments Args);
+  Node argument(const Expr *Arg, const clang::FunctionDecl *Callee,
+                unsigned Position);
+  void construct(const Node &Target, const clang::CXXConstructExpr *Construct,
+                 llvm::StringRef Label, Site At);
+  Node allocate(const clang::CXXNewExpr *New);
+
+  // StandardLibrary.cpp
+  /// The answer of a library call that depends on types alone.
+  std::optional<int64_t> libraryConstant(const Expr *E);
+  bool callStandardFunction(const clang::FunctionDecl *Callee, Arguments Args,
+                            const Expr *Call, const Node &Result);
+  bool callMemoryFunction(llvm::StringRef Name, Arguments Args,
+                          const Expr *Call);
+  bool callStandardMethod(const clang::CXXMethodDecl *Method,
+                          const Expr *Object, Arguments Args, const Expr *Call,
+                          const Node &Result);
+  bool fillTuple(const Node &Target, clang::QualType T, Arguments Args);
+  bool constructStandard(const Node &Target,
+                         const clang::CXXConstructExpr *Construct,
+                         llvm::StringRef Label);
+  void makeSmartPointer(clang::QualType Pointer, Arguments Args,
+                        const Expr *Call, const Node &Result);
+  void resizeVector(const Node &Vector, const ir::Type *Of, const Expr *Count,
+                    llvm::StringRef Label, Site At);
+  /// The first element and the count of an array or a standard container.
+  std::optional<std::pair<Node, Node>> elements(const Node &Object,
+                                                clang::QualType T, Site At);
+
+  Site site(const clang::Stmt *S);
+  llvm::StringRef label(const Expr *E);
+  const ir::Type *type(clang::QualType T) { return Shared.type(T); }
+  /// The type that \p E has in every instantiation, as far as that is known.
+  clang::QualType typeOf(const Expr *E);
+
+  ModuleBuilder &Shared;
+  clang::ASTContext &Context;
+  ir::Function &F;
+  const clang::FunctionDecl *Source = nullptr;
+  std::vector<Node> *Output;
+  llvm::DenseMap<const clang::ValueDecl *, unsigned> Locals;
+  llvm::DenseMap<const clang::ValueDecl *, clang::FieldDecl *> Captures;
+  clang::FieldDecl *CapturedThis = nullptr;
+  /// The innermost statement, if it stands directly in braces.
+  const clang::Stmt *Braced = nullptr;
+  /// Where `this` points while a default member initializer is read.
+  const Node *Aggregate = nullptr;
+  /// How many constants' and defaults' definitions are being read.
+  unsigned Inlined = 0;
+  unsigned Nesting = 0;
+};
+
+} // namespace cudatidy::lowering
+
+#endif

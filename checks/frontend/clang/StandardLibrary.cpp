@@ -1,0 +1,374 @@
+// What library helpers do, in place of their code.
+#include "frontend/clang/FunctionBuilder.h"
+#include "clang/AST/DeclTemplate.h"
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace clang;
+
+namespace cudatidy::lowering {
+
+static bool isInteger(const Expr *E) {
+  return E->getType()->isIntegralOrEnumerationType();
+}
+
+static bool isOneOf(StringRef Name, std::initializer_list<StringRef> Names) {
+  return llvm::is_contained(Names, Name);
+}
+
+std::optional<std::pair<Node, Node>>
+FunctionBuilder::elements(const Node &Object, QualType T, Site At) {
+  const RecordDecl *Record = T->getAsRecordDecl();
+  Standard Kind = standardKind(Record);
+  if (Kind == Standard::Array && !Record->field_empty())
+    T = Record->field_begin()->getType();
+  if (const ConstantArrayType *Array = Context.getAsConstantArrayType(T))
+    return std::pair(make(Op::Cast,
+                          type(Context.getPointerType(Array->getElementType())),
+                          At, Object),
+                     integer(Array->getSize().getLimitedValue(INT64_MAX), At));
+  if (Kind != Standard::Vector && Kind != Standard::SmartPointer)
+    return std::nullopt;
+  const ir::Type *Of = type(T);
+  auto Field = [&](unsigned Number) {
+    return Number < Of->Fields.size() ? make(Op::Load, Of->Fields[Number].Of,
+                                             At, member(Object, Of, Number))
+                                      : Node();
+  };
+  return std::pair(Field(0), Field(1));
+}
+
+void FunctionBuilder::resizeVector(const Node &Vector, const ir::Type *Of,
+                                   const Expr *Count, StringRef Label,
+                                   Site At) {
+  const ir::Type *Element = Of->Fields[0].Of->Element;
+  const ir::Type *CountType = Of->Fields[1].Of;
+  store(member(Vector, Of, 1), CountType, value(Count));
+  Node Bytes = binary('*', make(Op::Load, CountType, {}, member(Vector, Of, 1)),
+                      make(Op::SizeOf, Element, {}));
+  api::Space Where =
+      Of->Kind == ir::Type::Container ? api::Space::Host : api::Space::Unknown;
+  emit(with(make(Op::New, Element, At, member(Vector, Of, 0), std::move(Bytes)),
+            int64_t(Where), Label));
+}
+
+bool FunctionBuilder::fillTuple(const Node &Target, QualType T,
+                                Arguments Args) {
+  const ir::Type *Of = type(T);
+  // A pair may have an empty base.
+  if (standardKind(T->getAsRecordDecl()) != Standard::Tuple ||
+      Args.size() < 2 ||
+      size_t(llvm::count_if(Of->Fields, [](const ir::Field &Each) {
+        return !Each.Name.empty();
+      })) != Args.size())
+    return false;
+  emit(make(Op::Forget, nullptr, {}, Target));
+  for (auto [Number, Arg] : llvm::enumerate(Args)) {
+    unsigned Field = Of->Fields.size() - Args.size() + Number;
+    const ir::Type *Part = Of->Fields[Field].Of;
+    if (Part->isScalar() && Part->Kind == type(Arg->getType())->Kind)
+      store(member(Target, Of, Field), Part, value(Arg));
+    else if (Part == type(Arg->getType()))
+      emit(make(Op::Copy, Part, {}, member(Target, Of, Field), address(Arg)));
+    else
+      emit(make(Op::Forget, nullptr, {}, address(Arg)));
+  }
+  return true;
+}
+
+bool FunctionBuilder::constructStandard(const Node &Target,
+                                        const CXXConstructExpr *Construct,
+                                        StringRef Label) {
+  const CXXRecordDecl *Class = Construct->getConstructor()->getParent();
+  Arguments Args(Construct->getArgs(), Construct->getNumArgs());
+  const ir::Type *Of = type(Construct->getType());
+  Standard Kind = standardKind(Class);
+  if (Kind == Standard::Vector && !Args.empty() && isInteger(Args[0])) {
+    resizeVector(Target, Of, Args[0], Label, site(Construct));
+    return true;
+  }
+  if (Kind == Standard::SmartPointer && !Args.empty()) {
+    if (Args[0]->getType()->isPointerType())
+      store(member(Target, Of, 0), Of->Fields[0].Of, value(Args[0]));
+    else if (Args.size() == 1 &&
+             standardKind(Args[0]->getType()->getAsRecordDecl()) == Kind)
+      emit(make(Op::Copy, Of->Fields[0].Of, {}, Target, address(Args[0])));
+    else
+      return false;
+    return true;
+  }
+  if (fillTuple(Target, Construct->getType(), Args))
+    return true;
+  if (Class->getName() == "dim3" && Args.size() == 3) {
+    initializeList(Target, Construct->getType(), Args, nullptr, {}, {});
+    return true;
+  }
+  return false;
+}
+
+bool FunctionBuilder::callStandardMethod(const CXXMethodDecl *Method,
+                                         const Expr *Object, Arguments Args,
+                                         const Expr *Call, const Node &Result) {
+  // A shared_ptr inherits its accessors.
+  const Expr *Whole = Object->IgnoreParenImpCasts();
+  QualType T = Whole->getType();
+  bool IsArrow = T->isPointerType();
+  if (IsArrow)
+    T = T->getPointeeType();
+  Standard Kind = standardKind(T->getAsRecordDecl());
+  if (Kind == Standard::None || Kind == Standard::Tuple)
+    return false;
+  std::string Name = Method->getNameAsString();
+  if (Method->isCopyAssignmentOperator() || Method->isMoveAssignmentOperator())
+    return false;
+
+  Node This = IsArrow ? value(Whole) : address(Whole);
+  auto Elements = elements(This, T, site(Call));
+  const ir::Type *Of = type(T);
+  auto Yield = [&](Node Value) {
+    store(Result, F.Locals[Result.Value].Of, std::move(Value));
+    return true;
+  };
+  if (Elements) {
+    auto &[First, Count] = *Elements;
+    if (isOneOf(Name, {"data", "get", "front", "operator->", "operator*"}))
+      return Yield(std::move(First));
+    if (Name == "size")
+      return Yield(std::move(Count));
+    if (isOneOf(Name, {"at", "operator[]"}) && Args.size() == 1)
+      return Yield(make(Op::Index, First.Of->Element, site(Call), First,
+                        value(Args[0])));
+  }
+  if (Kind == Standard::Vector && isOneOf(Name, {"resize", "assign"}) &&
+      isInteger(Args[0])) {
+    resizeVector(This, Of, Args[0], label(Whole), site(Call));
+    return true;
+  }
+  if (Kind == Standard::SmartPointer && Name == "reset" && !Args.empty() &&
+      !isa<CXXDefaultArgExpr>(Args[0])) {
+    store(member(This, Of, 0), Of->Fields[0].Of, value(Args[0]));
+    return true;
+  }
+  if (Kind == Standard::Vector && Name == "push_back" && Elements) {
+    // The newest element stands for all, in a loop over the whole vector.
+    Node Added = address(Args[0]);
+    const ir::Type *Element = Elements->first.Of->Element;
+    emit(make(Op::Forget, nullptr, {}, This));
+    Elements = elements(This, T, {});
+    emit(make(Op::Copy, Element, {},
+              make(Op::Index, Element, {}, Elements->first, Elements->second),
+              std::move(Added)));
+    return true;
+  }
+  Node Changed = make(Op::Forget, nullptr, {}, Result);
+  for (const Expr *Arg : Args)
+    emit(make(Op::Use, nullptr, {}, argument(Arg, nullptr, 0)));
+  // An iterator may change the elements, but not where they are.
+  if (Elements && isOneOf(Name, {"begin", "end", "rbegin", "rend", "back"}))
+    Changed.Kids.push_back(Elements->first);
+  else if (!Method->isConst())
+    Changed.Kids.push_back(std::move(This));
+  if (Name == "swap")
+    Changed.Kids.push_back(address(Args[0]));
+  emit(std::move(Changed));
+  return true;
+}
+
+void FunctionBuilder::makeSmartPointer(QualType Pointer, Arguments Args,
+                                       const Expr *Call, const Node &Result) {
+  QualType Made =
+      cast<ClassTemplateSpecializationDecl>(Pointer->getAsRecordDecl())
+          ->getTemplateArgs()[0]
+          .getAsType();
+  const ir::Type *Of = type(Pointer);
+  const ir::Type *Element = Of->Fields[0].Of->Element;
+  Node Bytes = make(Op::SizeOf, Element, {});
+  if (Made->isArrayType() && !Args.empty())
+    Bytes = binary('*', value(Args[0]), std::move(Bytes), site(Call));
+  const CXXRecordDecl *Class = Made->getAsCXXRecordDecl();
+  emit(with(make(Op::New, Element, site(Call), member(Result, Of, 0),
+                 std::move(Bytes)),
+            int64_t(Class ? api::Space::Unknown : api::Space::Host)));
+  if (!Class || !Class->hasDefinition() || Shared.isLibrary(Class))
+    return;
+
+  // The constructor that the library calls, if its arity alone tells.
+  const CXXConstructorDecl *Chosen = nullptr;
+  for (const CXXConstructorDecl *Candidate : Class->ctors())
+    if (Candidate->getNumParams() == Args.size() && Candidate->isUsed() &&
+        !Candidate->isCopyOrMoveConstructor() &&
+        std::exchange(Chosen, Candidate))
+      return;
+  if (!Chosen)
+    return;
+  Node Code = make(Op::Call, type(Context.VoidTy), site(Call), Node(), Node(),
+                   make(Op::Load, Of->Fields[0].Of, {}, member(Result, Of, 0)));
+  for (auto [Arg, Parameter] : llvm::zip(Args, Chosen->parameters())) {
+    QualType Wanted = Parameter->getType();
+    bool ByValue = Wanted->isScalarType() && Arg->getType()->isScalarType();
+    bool Same = Context.hasSameUnqualifiedType(Wanted.getNonReferenceType(),
+                                               Arg->getType());
+    Code.Kids.push_back(ByValue ? value(Arg) : Same ? address(Arg) : Node());
+  }
+  Code.Name = Shared.key(Chosen);
+  Shared.require(Chosen);
+  emit(std::move(Code));
+}
+
+bool FunctionBuilder::callMemoryFunction(StringRef Name, Arguments Args,
+                                         const Expr *Call) {
+  Name.consume_front("__builtin_");
+  if (Args.size() < 2 || !isOneOf(Name, {"memset", "bzero", "memcpy"}))
+    return false;
+  const Expr *Object = Args[0]->IgnoreParenCasts();
+  if (const auto *Unary = dyn_cast<UnaryOperator>(Object))
+    Object = Unary->getSubExpr();
+  Node Target = value(Args[0]);
+  Node Second = Name == "bzero" ? integer(0) : value(Args[1]);
+  Node Bytes = value(Args.back());
+  for (const Node *Memory : {&Target, &Second})
+    if (Bytes.Kind != Op::SizeOf && (Memory == &Target || Name == "memcpy"))
+      callRow(api::touchRow(api::Unit::Bytes), Name, site(Call), {},
+              {*Memory, Bytes});
+  if (Name == "memcpy" && Bytes.Kind == Op::SizeOf)
+    emit(make(Op::Copy, Bytes.Of, {}, std::move(Target), std::move(Second)));
+  else if (Name != "memcpy" && Second.Kind == Op::Integer && !Second.Value)
+    emit(with(make(Op::Clear, nullptr, site(Call), std::move(Target),
+                   std::move(Bytes)),
+              0, label(Object)));
+  else
+    emit(make(
+        Op::Forget, nullptr, {}, std::move(Target),
+        make(Op::Unknown, nullptr, {}, std::move(Second), std::move(Bytes))));
+  return true;
+}
+
+std::optional<int64_t> FunctionBuilder::libraryConstant(const Expr *E) {
+  const auto *Call = dyn_cast<CallExpr>(E);
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  if (!Callee || Call->isInstantiationDependent() || !isInteger(Call) ||
+      !Shared.isLibrary(Callee))
+    return std::nullopt;
+  OverloadedOperatorKind Operator = Callee->getOverloadedOperator();
+  if (Operator == OO_EqualEqual || Operator == OO_ExclaimEqual) {
+    QualType Types[2];
+    for (auto [T, Arg] : llvm::zip(Types, Call->arguments()))
+      if (const auto *Id = dyn_cast<CXXTypeidExpr>(Arg->IgnoreParenImpCasts());
+          Id && !Id->isPotentiallyEvaluated())
+        T = Id->isTypeOperand() ? Id->getTypeOperand(Context)
+                                : Id->getExprOperand()->getType();
+    if (!Types[0].isNull() && !Types[1].isNull())
+      return Context.hasSameUnqualifiedType(Types[0], Types[1]) ==
+             (Operator == OO_EqualEqual);
+  }
+  Expr::EvalResult Result;
+  if (Callee->isConstexpr() && !Call->getNumArgs() &&
+      Call->EvaluateAsInt(Result, Context))
+    return Result.Val.getInt().tryExtValue();
+  return std::nullopt;
+}
+
+bool FunctionBuilder::callStandardFunction(const FunctionDecl *Callee,
+                                           Arguments Args, const Expr *Call,
+                                           const Node &Result) {
+  StringRef Name = Callee->getName();
+  QualType T = Call->getType();
+  auto Yield = [&](Node Value) {
+    store(Result, F.Locals[Result.Value].Of, std::move(Value));
+    return true;
+  };
+  if (Call->isTypeDependent())
+    return false;
+  if (callMemoryFunction(Name, Args, Call)) {
+    emit(make(Op::Forget, nullptr, {}, Result));
+    return true;
+  }
+  if (isOneOf(Name, {"free", "cudaFree", "cudaFreeHost", "cudaFreeArray"}) &&
+      Args.size() == 1)
+    return Yield(make(Op::Unknown, nullptr, {}, value(Args[0])));
+
+  char Operator = llvm::StringSwitch<char>(Name.ltrim("_").ltrim("ul"))
+                      .Case("min", 'm')
+                      .Case("max", 'M')
+                      .Default(Name.ends_with("mul24") ? '*' : 0);
+  if (Operator && Args.size() == 2 && isInteger(Args[0]) &&
+      isInteger(Args[1])) {
+    Node Left = value(Args[0]);
+    Node Value = binary(Operator, std::move(Left), value(Args[1]), site(Call));
+    if (!Call->isGLValue())
+      return Yield(std::move(Value));
+    Node Held = temporary(T);
+    store(Held, type(T), std::move(Value));
+    return Yield(std::move(Held));
+  }
+  if (Name == "__builtin_expect")
+    return Yield(value(Args[0]));
+  if (Name == "__ldg" && Args.size() == 1 && !T->isRecordType())
+    return Yield(load(value(Args[0]), T, site(Call)));
+
+  if (const RecordDecl *Record = T->getAsRecordDecl();
+      Record && Record->getIdentifier() && !Record->isInStdNamespace() &&
+      api::buildsItsResult(Name, Record->getName())) {
+    const ir::Type *Of = type(T);
+    const TemplateArgumentList *Types = Callee->getTemplateSpecializationArgs();
+    if (Args.size() == Of->Fields.size()) {
+      initializeList(Result, T, Args, nullptr, {}, site(Call));
+      return true;
+    }
+    if (Args.empty() && Types && Types->size() == 1 &&
+        Types->get(0).getKind() == TemplateArgument::Type) {
+      // A channel for each component of the texel type.
+      const ir::Type *Texel = type(Types->get(0).getAsType());
+      size_t Channels = std::clamp<size_t>(Texel->Fields.size(), 1, 4);
+      emit(make(Op::Forget, nullptr, {}, Result));
+      for (unsigned I = 0; Texel->Size && I < 4; ++I)
+        store(member(Result, Of, I), type(Context.IntTy),
+              integer(I < Channels ? 8 * Texel->Size / Channels : 0));
+      return true;
+    }
+  }
+
+  if (!Callee->isInStdNamespace())
+    return false;
+  if (isOneOf(Name, {"move", "forward", "addressof", "as_const"}) &&
+      Args.size() == 1)
+    return Yield(address(Args[0]));
+  if (isOneOf(Name, {"make_pair", "make_tuple"}))
+    return fillTuple(Result, T, Args);
+  if (const TemplateArgumentList *Which =
+          Callee->getTemplateSpecializationArgs();
+      Name == "get" && Args.size() == 1 && Which &&
+      Which->get(0).getKind() == TemplateArgument::Integral &&
+      standardKind(Args[0]->getType()->getAsRecordDecl()) == Standard::Tuple) {
+    const ir::Type *Of = type(Args[0]->getType());
+    size_t Bases = llvm::count_if(
+        Of->Fields, [](const ir::Field &Each) { return Each.Name.empty(); });
+    return Yield(member(address(Args[0]), Of,
+                        Bases + Which->get(0).getAsIntegral().getZExtValue()));
+  }
+  if (Name == "exchange" && Args.size() == 2 && T->isScalarType()) {
+    Node Target = address(Args[0]);
+    Node New = temporary(T);
+    store(New, type(T), value(Args[1]));
+    Yield(load(Target, T));
+    store(Target, type(T), load(New, T));
+    return true;
+  }
+  if (Name == "swap" && Args.size() == 2) {
+    const ir::Type *Of = type(Args[0]->getType());
+    Node Left = address(Args[0]);
+    Node Right = address(Args[1]);
+    Node Held = temporary(Args[0]->getType());
+    emit(make(Op::Copy, Of, {}, Held, Left));
+    emit(make(Op::Copy, Of, {}, Left, Right));
+    emit(make(Op::Copy, Of, {}, Right, Held));
+    return true;
+  }
+  if (isOneOf(Name, {"make_unique", "make_shared"}) &&
+      standardKind(T->getAsRecordDecl()) == Standard::SmartPointer) {
+    makeSmartPointer(T, Args, Call, Result);
+    return true;
+  }
+  return false;
+}
+
+} // namespace cudatidy::lowering

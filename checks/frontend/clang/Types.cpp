@@ -1,0 +1,242 @@
+// Clang's types as sizes and fields.
+#include "frontend/clang/Compat.h"
+#include "frontend/clang/ModuleBuilder.h"
+#include "clang/AST/CXXInheritance.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/RecordLayout.h"
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace clang;
+
+namespace cudatidy::lowering {
+
+// Larger objects are buffers, whose fields are of no interest.
+constexpr int64_t MaxTypeBytes = 1 << 30;
+// The room for a field whose size depends on a template parameter.
+constexpr unsigned DependentFieldBytes = 64;
+
+static QualType firstArgument(const RecordDecl *Record) {
+  const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Record);
+  if (!Instance || !Instance->getTemplateArgs().size() ||
+      Instance->getTemplateArgs()[0].getKind() != TemplateArgument::Type)
+    return {};
+  return Instance->getTemplateArgs()[0].getAsType();
+}
+
+/// The element types of a pair or a tuple, unless one is a reference.
+static llvm::SmallVector<QualType, 4> tupleTypes(const RecordDecl *Record) {
+  const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Record);
+  if (!Instance ||
+      (Record->getName() != "pair" && Record->getName() != "tuple"))
+    return {};
+  llvm::ArrayRef<TemplateArgument> Arguments =
+      Instance->getTemplateArgs().asArray();
+  if (Arguments.size() == 1 && Arguments[0].getKind() == TemplateArgument::Pack)
+    Arguments = Arguments[0].pack_elements();
+  llvm::SmallVector<QualType, 4> Types;
+  for (const TemplateArgument &Each : Arguments) {
+    if (Each.getKind() != TemplateArgument::Type ||
+        Each.getAsType()->isReferenceType())
+      return {};
+    Types.push_back(Each.getAsType());
+  }
+  return Types;
+}
+
+Standard standardKind(const RecordDecl *Record) {
+  if (!Record || !Record->getIdentifier() || !Record->isInStdNamespace())
+    return Standard::None;
+  if (!tupleTypes(Record).empty())
+    return Standard::Tuple;
+  if (firstArgument(Record).isNull())
+    return Standard::None;
+  return llvm::StringSwitch<Standard>(Record->getName())
+      .Case("vector", firstArgument(Record)->isBooleanType() ? Standard::None
+                                                             : Standard::Vector)
+      .Case("unique_ptr", Standard::SmartPointer)
+      .Case("shared_ptr", Standard::SmartPointer)
+      .Case("array", Standard::Array)
+      .Default(Standard::None);
+}
+
+/// Another allocator may hand out pinned or managed memory.
+static bool usesDefaultAllocator(const RecordDecl *Vector) {
+  const auto &Arguments =
+      cast<ClassTemplateSpecializationDecl>(Vector)->getTemplateArgs();
+  const RecordDecl *Allocator =
+      Arguments.size() == 2 ? Arguments[1].getAsType()->getAsRecordDecl()
+                            : nullptr;
+  return Allocator && Allocator->isInStdNamespace();
+}
+
+const ir::Type *ModuleBuilder::type(const RecordDecl *Record) {
+  return type(compat::typeOfRecord(Context, Record));
+}
+
+const ir::Type *ModuleBuilder::type(QualType Written) {
+  if (Written.isNull())
+    return type(Context.VoidTy);
+  for (const auto *Alias = Written->getAs<TypedefType>(); Alias;
+       Alias = Alias->desugar()->getAs<TypedefType>()) {
+    // Clang reads a typedef that it could not parse as int.
+    if (Alias->getDecl()->isInvalidDecl())
+      return type(Context.VoidTy);
+    if (Alias->getDecl()->getName() == "CUdeviceptr")
+      return type(Context.VoidPtrTy);
+  }
+  if (Written->isPointerType() || Written->isReferenceType()) {
+    // The pointee's typedefs matter, so a pointer is known by its pointee.
+    const ir::Type *Pointee = type(Written->getPointeeType());
+    const ir::Type *&Known = PointerTypes[Pointee];
+    if (!Known) {
+      ir::Type &T = M.Types.emplace_back();
+      T.Kind = ir::Type::Pointer;
+      T.Size = Context.getTypeSizeInChars(Context.VoidPtrTy).getQuantity();
+      T.Name = M.save((Pointee->Name + " *").str());
+      T.Element = Pointee;
+      Known = &T;
+    }
+    return Known;
+  }
+
+  QualType Plain = Written.getCanonicalType().getUnqualifiedType();
+  if (const ir::Type *Known = Types.lookup(Plain.getTypePtr()))
+    return Known;
+  ir::Type &T = M.Types.emplace_back();
+  Types[Plain.getTypePtr()] = &T;
+  T.Name =
+      M.save((Plain->isDependentType() ? Written.getUnqualifiedType() : Plain)
+                 .getAsString(Policy));
+  const RecordDecl *Innermost =
+      Plain->getBaseElementTypeUnsafe()->getAsRecordDecl();
+  if (Innermost && Innermost->isInvalidDecl())
+    return &T;
+  if (!Plain->isDependentType() && !Plain->isIncompleteType() &&
+      !Plain->isFunctionType() && !Plain->isPlaceholderType() &&
+      !Plain->isUndeducedType() && !Plain->containsErrors() &&
+      Plain->isConstantSizeType())
+    if (int64_t Bytes = Context.getTypeSizeInChars(Plain).getQuantity();
+        Bytes <= MaxTypeBytes)
+      T.Size = Bytes;
+
+  T.IsFloating = Plain->isFloatingType();
+  if (Plain->isIntegralOrEnumerationType()) {
+    T.Kind = ir::Type::Integer;
+  } else if (Plain->isNullPtrType()) {
+    T.Kind = ir::Type::Pointer;
+    T.Element = type(Context.VoidTy);
+  } else if (const ArrayType *Array = Context.getAsArrayType(Written)) {
+    T.Kind = ir::Type::Array;
+    T.Element = type(Array->getElementType());
+  } else if (const RecordDecl *Record = Plain->getAsRecordDecl()) {
+    describeRecord(Record, T);
+  }
+  return &T;
+}
+
+void ModuleBuilder::describeRecord(const RecordDecl *Record, ir::Type &T) {
+  T.Kind = ir::Type::Record;
+  Standard Kind = standardKind(Record);
+  if (Kind == Standard::Vector || Kind == Standard::SmartPointer) {
+    QualType Held = firstArgument(Record);
+    if (Kind == Standard::SmartPointer && Held->isArrayType())
+      Held = Context.getAsArrayType(Held)->getElementType();
+    T.Fields.push_back({"data()", 0, type(Context.getPointerType(Held))});
+    if (Kind == Standard::Vector) {
+      T.Fields.push_back({"size()", 8, type(Context.getSizeType())});
+      if (usesDefaultAllocator(Record))
+        T.Kind = ir::Type::Container;
+    }
+    return;
+  }
+  if (Kind == Standard::Tuple && Record->getName() == "tuple") {
+    // Nothing sees a tuple's real layout, so one without padding will do.
+    unsigned Offset = 0;
+    for (QualType Each : tupleTypes(Record)) {
+      const ir::Type *Of = type(Each);
+      T.Fields.push_back(
+          {"get()", std::exchange(Offset, Offset + Of->Size), Of});
+    }
+    return;
+  }
+  Record = Record->getDefinition();
+  if (!Record || Record->isInvalidDecl() || Record->isBeingDefined())
+    return;
+  bool Library = isLibrary(Record);
+  if (Library && Record->getIdentifier()) {
+    if (Record->isInStdNamespace() && Kind != Standard::Array &&
+        Record->getName() != "pair")
+      return;
+    // The API table knows it by its tag, which C would print with "struct".
+    if (!isa<CXXRecordDecl>(Record))
+      T.Name = name(Record);
+  }
+
+  const ASTRecordLayout *Layout =
+      Record->isDependentType() ? nullptr : &Context.getASTRecordLayout(Record);
+  std::vector<ir::Field> Fields;
+  unsigned Next = 0;
+  auto Place = [&](const ir::Type *Of) {
+    return std::exchange(Next, Next + std::max(Of->Size, DependentFieldBytes));
+  };
+  const auto *Class = dyn_cast<CXXRecordDecl>(Record);
+  if (Class)
+    for (const CXXBaseSpecifier &Base : Class->bases()) {
+      const ir::Type *Of = type(Base.getType());
+      const CXXRecordDecl *Parent = Base.getType()->getAsCXXRecordDecl();
+      unsigned Offset = !Layout ? Place(Of)
+                        : Base.isVirtual()
+                            ? Layout->getVBaseClassOffset(Parent).getQuantity()
+                            : Layout->getBaseClassOffset(Parent).getQuantity();
+      Fields.push_back({"", Offset, Of});
+    }
+  std::string Qualified = Library ? Record->getQualifiedNameAsString() : "";
+  for (const FieldDecl *Member : Record->fields()) {
+    ir::Field F;
+    F.Name = M.save(Member->getName());
+    F.Of = type(Member->isBitField() ? Context.VoidTy : Member->getType());
+    F.Offset = Layout ? Layout->getFieldOffset(Member->getFieldIndex()) / 8
+                      : Place(F.Of);
+    F.Declared =
+        Library ? api::unitOfField(Qualified, F.Name) : annotatedUnit(Member);
+    F.Private = Member->getAccess() == AS_private;
+    Fields.push_back(F);
+  }
+  T.Fields = std::move(Fields);
+  T.IsFloating =
+      !T.Fields.empty() && llvm::all_of(T.Fields, [](const ir::Field &F) {
+        return F.Of->IsFloating;
+      });
+  T.IsClosure = Record->isLambda();
+  if (Library)
+    return;
+  Site At = site(Record->getLocation());
+  T.Key =
+      M.save((T.Name + "@" + At.path() + ":" + llvm::Twine(At.Offset)).str());
+  if (Class && Layout)
+    describeMethods(Class, T);
+}
+
+void ModuleBuilder::describeMethods(const CXXRecordDecl *Class, ir::Type &T) {
+  for (const CXXMethodDecl *Method : Class->methods())
+    if (Method->isUserProvided() && !Method->isConst() && !Method->isStatic() &&
+        !Method->isPureVirtual() && !isa<CXXDestructorDecl>(Method))
+      T.Methods.push_back(key(Method));
+  // A friend or a member template may write a private field out of sight.
+  if (Class->hasFriends() || llvm::any_of(Class->decls(), [](const Decl *D) {
+        return isa<FunctionTemplateDecl>(D);
+      }))
+    T.Methods.emplace_back("?");
+  if (!Class->isPolymorphic())
+    return;
+  CXXFinalOverriderMap Overriders;
+  Class->getFinalOverriders(Overriders);
+  for (auto &[Method, BySubobject] : Overriders)
+    if (BySubobject.size() == 1 && BySubobject.begin()->second.size() == 1) {
+      const CXXMethodDecl *Final = BySubobject.begin()->second.front().Method;
+      T.Virtuals.emplace_back(slot(Method), key(Final));
+      require(Final);
+    }
+}
+
+} // namespace cudatidy::lowering

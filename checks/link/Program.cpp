@@ -1,0 +1,181 @@
+#include "link/Program.h"
+#include "llvm/Support/MathExtras.h"
+
+namespace cudatidy::engine {
+
+using ir::Op;
+
+// Templates can make a small source into a huge program. Past this many
+// instantiations, one earns no more of the work budget.
+constexpr unsigned MaxCountedInstantiations = 16;
+
+static void addOnce(std::vector<const ir::Function *> &List,
+                    const ir::Function &F) {
+  if (List.empty() || List.back() != &F)
+    List.push_back(&F);
+}
+
+Program::Program(llvm::ArrayRef<const ir::Module *> Modules)
+    : Modules(Modules), Names(Modules) {
+  for (const ir::Module *M : Modules) {
+    llvm::DenseMap<std::pair<const SourceFile *, unsigned>, unsigned> Written;
+    for (const ir::Function &F : M->Functions) {
+      Summary &About = Summaries[&F];
+      About.In = M;
+      About.Relevant = F.IsKernel || llvm::any_of(F.Locals, [](auto &Var) {
+                         return Var.Declared != api::Unit::Unknown;
+                       });
+      About.IsRepeat = F.At && ++Written[{F.At.File, F.At.Offset}] >
+                                   MaxCountedInstantiations;
+    }
+  }
+  std::vector<const ir::Function *> Open;
+  for (const ir::Module *M : Modules)
+    for (const ir::Function &F : M->Functions) {
+      scan(F, F.Body, /*OnlyRead=*/false);
+      for (const ir::Function *Callee : about(F).Callees)
+        Summaries[Callee].Callers.push_back(&F);
+      if (about(F).Relevant)
+        Open.push_back(&F);
+    }
+  while (!Open.empty()) {
+    const ir::Function *Next = Open.back();
+    Open.pop_back();
+    for (const ir::Function *Caller : about(*Next).Callers)
+      if (!std::exchange(Summaries[Caller].Relevant, true))
+        Open.push_back(Caller);
+  }
+  addCosts();
+}
+
+void Program::scan(const ir::Function &F, const ir::Node &N, bool OnlyRead) {
+  Summary &About = Summaries[&F];
+  Nodes += !About.IsRepeat;
+  if (N.Kind == Op::Api) {
+    const api::Function &Row = api::functions()[N.Value];
+    About.Relevant |= api::isChecked(Row);
+    About.Copies |= Row.Does == api::Action::Copy;
+  } else if (N.Kind == Op::Call || N.Kind == Op::Launch) {
+    if (const ir::Function *Callee = function(N.Name, *About.In);
+        Callee && !(N.Value & ir::CallVirtual))
+      About.Callees.insert(Callee);
+  } else if (N.Kind == Op::Function) {
+    if (const ir::Function *Target = function(N.Name, *About.In))
+      Summaries[Target].AddressTaken = true;
+  } else if (N.Kind == Op::Member) {
+    About.Relevant |= N.Of->Fields[N.Value].Declared != api::Unit::Unknown;
+    if (!OnlyRead && !N.Of->Key.empty())
+      addOnce(FieldWriters[N.Of->Key], F);
+  } else if (N.Kind == Op::Global && !OnlyRead) {
+    addOnce(GlobalWriters[&global(N.Value, *About.In)], F);
+  }
+
+  // Fortran passes all by address, and a write of no known value teaches
+  // nothing. It could only spoil a constant, of which Fortran has none to
+  // learn.
+  bool Untelling = F.Written != ir::Language::CFamily &&
+                   (N.Kind == Op::Forget || N.Kind == Op::Unknown ||
+                    (N.Kind == Op::Call && !function(N.Name, *About.In)));
+  for (auto [Position, Kid] : llvm::enumerate(N.Kids)) {
+    size_t Bit = ir::CallReadOnlyShift + Position - 2;
+    bool Passed = (N.Kind == Op::Call || N.Kind == Op::Launch) &&
+                  Position >= 2 && Bit < 63 && (N.Value >> Bit & 1);
+    bool PartOfAddress =
+        Position == 0 &&
+        (N.Kind == Op::Member || N.Kind == Op::Index || N.Kind == Op::Cast);
+    scan(F, Kid,
+         N.Kind == Op::Load || (N.Kind == Op::Copy && Position == 1) ||
+             Passed || Untelling || (PartOfAddress && OnlyRead));
+  }
+}
+
+void Program::addCosts() {
+  // Callees first, without recursion: call chains can be very long.
+  llvm::DenseSet<const ir::Function *> Seen;
+  std::vector<std::pair<const ir::Function *, size_t>> Stack;
+  for (const ir::Module *M : Modules)
+    for (const ir::Function &Root : M->Functions) {
+      if (Seen.insert(&Root).second)
+        Stack.emplace_back(&Root, 0);
+      while (!Stack.empty()) {
+        const ir::Function *F = Stack.back().first;
+        Summary &About = Summaries[F];
+        if (size_t Next = Stack.back().second++; Next < About.Callees.size()) {
+          if (Seen.insert(About.Callees[Next]).second)
+            Stack.emplace_back(About.Callees[Next], 0);
+          continue;
+        }
+        uint64_t Cost = 0;
+        forEachNode(F->Body, [&](const ir::Node &N) {
+          const ir::Function *Callee =
+              N.Kind == Op::Call || N.Kind == Op::Launch
+                  ? function(N.Name, *About.In)
+                  : nullptr;
+          Cost = llvm::SaturatingAdd(Cost, Callee ? about(*Callee).Cost
+                                                  : uint64_t(1));
+        });
+        About.Cost = Cost;
+        Stack.pop_back();
+      }
+    }
+}
+
+const ir::Variable &Program::global(unsigned Number,
+                                    const ir::Module &From) const {
+  const ir::Variable &Declared = From.Globals[Number];
+  const ir::Variable *Defined =
+      Declared.Defined ? nullptr : Names.resolve(Declared.Key, From).Global;
+  return Defined ? *Defined : Declared;
+}
+
+std::vector<const ir::Function *> Program::entries() const {
+  std::vector<const ir::Function *> Found;
+  for (int Rank = 0; Rank < 3; ++Rank)
+    for (const ir::Module *M : Modules)
+      for (const ir::Function &F : M->Functions)
+        if (const Summary &About = about(F);
+            About.Relevant &&
+            Rank == (About.Callers.empty() ? int(About.AddressTaken) : 2))
+          Found.push_back(&F);
+  std::stable_partition(Found.begin(), Found.end(), [&](const ir::Function *F) {
+    return !about(*F).IsRepeat;
+  });
+  return Found;
+}
+
+std::vector<const ir::Function *> Program::wrappers() const {
+  constexpr uint64_t MaxCost = 2500;
+  std::vector<const ir::Function *> Found;
+  for (const ir::Module *M : Modules)
+    for (const ir::Function &F : M->Functions)
+      if (const Summary &About = about(F);
+          About.Copies && About.Cost <= MaxCost && !About.Callers.empty() &&
+          llvm::none_of(About.Callers, [&](const ir::Function *Caller) {
+            return about(*Caller).In == M;
+          }))
+        Found.push_back(&F);
+  return Found;
+}
+
+bool Program::isOpen(const ir::Function &F) const {
+  // Nothing links against the file that holds main.
+  return F.InHeader || !(F.IsInternal || about(F).In->HasMain);
+}
+
+llvm::ArrayRef<const ir::Function *>
+Program::writers(llvm::StringRef TypeKey) const {
+  auto Found = FieldWriters.find(TypeKey);
+  if (Found == FieldWriters.end())
+    return {};
+  return Found->second;
+}
+
+llvm::ArrayRef<const ir::Function *>
+Program::writers(const ir::Variable &G) const {
+  auto Found = GlobalWriters.find(&G);
+  if (Found == GlobalWriters.end())
+    return {};
+  return Found->second;
+}
+
+} // namespace cudatidy::engine

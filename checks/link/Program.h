@@ -1,0 +1,87 @@
+// Modules linked into one program: who calls whom, and who writes what.
+#ifndef CUDATIDY_LINK_PROGRAM_H
+#define CUDATIDY_LINK_PROGRAM_H
+
+#include "ir/Nodes.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringMap.h"
+
+namespace cudatidy::engine {
+
+/// Finds the one definition that a name in a module can mean.
+class Linker {
+public:
+  explicit Linker(llvm::ArrayRef<const ir::Module *> Modules);
+
+  struct Definition {
+    const ir::Module *In = nullptr;
+    const ir::Function *Function = nullptr;
+    const ir::Variable *Global = nullptr;
+  };
+  /// Empty if there is no definition, or several that could be meant.
+  Definition resolve(llvm::StringRef Key, const ir::Module &From) const;
+
+private:
+  llvm::DenseMap<const ir::Module *,
+                 llvm::DenseMap<llvm::StringRef, Definition>>
+      Own;
+  llvm::DenseMap<llvm::StringRef, llvm::SmallVector<Definition, 1>> Shared;
+};
+
+class Program {
+public:
+  explicit Program(llvm::ArrayRef<const ir::Module *> Modules);
+
+  struct Summary {
+    const ir::Module *In = nullptr;
+    llvm::SetVector<const ir::Function *> Callees;
+    std::vector<const ir::Function *> Callers;
+    /// Nodes in the body and in all that it calls, counted once a call.
+    uint64_t Cost = 0;
+    /// A finding could lie in it, or in something it calls.
+    bool Relevant = false;
+    bool AddressTaken = false;
+    /// Its own body makes a copy.
+    bool Copies = false;
+    /// Many instantiations of the same template come before it.
+    bool IsRepeat = false;
+  };
+
+  const Summary &about(const ir::Function &F) const {
+    return Summaries.find(&F)->second;
+  }
+  const ir::Function *function(llvm::StringRef Key,
+                               const ir::Module &From) const {
+    return Names.resolve(Key, From).Function;
+  }
+  const ir::Variable &global(unsigned Number, const ir::Module &From) const;
+  /// The relevant functions: first those that nothing calls, repeats last.
+  std::vector<const ir::Function *> entries() const;
+  /// The small functions that make a copy and that only other files call.
+  std::vector<const ir::Function *> wrappers() const;
+  /// Whether code that is out of sight may call \p F.
+  bool isOpen(const ir::Function &F) const;
+  /// The functions that may change a class's fields, or a global.
+  llvm::ArrayRef<const ir::Function *> writers(llvm::StringRef TypeKey) const;
+  llvm::ArrayRef<const ir::Function *> writers(const ir::Variable &G) const;
+  /// The nodes in all functions but the repeats.
+  uint64_t size() const { return Nodes; }
+
+private:
+  void scan(const ir::Function &F, const ir::Node &N, bool OnlyRead);
+  void addCosts();
+
+  std::vector<const ir::Module *> Modules;
+  Linker Names;
+  llvm::DenseMap<const ir::Function *, Summary> Summaries;
+  llvm::StringMap<std::vector<const ir::Function *>> FieldWriters;
+  llvm::DenseMap<const ir::Variable *, std::vector<const ir::Function *>>
+      GlobalWriters;
+  uint64_t Nodes = 0;
+};
+
+} // namespace cudatidy::engine
+
+#endif
