@@ -1,4 +1,5 @@
 #include "project/Flags.h"
+#include "project/ClangFlags.h"
 #include "project/Database.h"
 #include "llvm/Support/FileUtilities.h"
 #include <gmock/gmock.h>
@@ -65,6 +66,38 @@ TEST(Flags, PassesAUsersUnknownFlagsToClang) {
   EXPECT_THAT(F.Others, ElementsAre("-fwrapv"));
 }
 
+constexpr llvm::StringLiteral Harmful =
+    "-Xclang -dependency-file -Xclang out -Xclang=-load -Xclang=a.so "
+    "-fplugin=a.so -fpass-plugin=a.so -MD -MF out -MJ out -Wp,-MD,out "
+    "-Xpreprocessor -MD --serialize-diagnostics out -fmodules -ftime-trace "
+    "-fmodules-cache-path=out --config=./a.cfg --target=./a -B. -save-temps "
+    "-save-stats -gen-cdb-fragment-path out --offload-arch=native -mllvm "
+    "-stats "
+    "-Xarch_host -fplugin=a.so -include @file -D@file -o out ";
+
+TEST(Flags, NoneThatWritesOrLoadsReachesClang) {
+  std::vector<std::string> Words =
+      splitCommand((Harmful + "-fwrapv -Xclang -DA -Wp,-DB").str(), false);
+  Flags F = translateUserFlags(Words, "/");
+  EXPECT_THAT(F.Others, ElementsAre("-fwrapv"));
+  EXPECT_THAT(F.Macros, ElementsAre("-DA", "-DB"));
+  EXPECT_THAT(F.ForcedIncludes, IsEmpty());
+  EXPECT_THAT(harmlessFlags(Words), ElementsAre("-fwrapv", "-DA", "-DB"));
+  EXPECT_THAT(translate(("clang++ " + Harmful).str()).Others, IsEmpty());
+}
+
+TEST(Flags, AHarmlessCommandKeepsItsSpelling) {
+  std::vector<std::string> Words = splitCommand(
+      "c++ -Wall -O2 -I inc -DA -std=c++20 -x c++ -march=x86-64 -fno-rtti "
+      "--target=x86_64-linux-gnu -isystem sys -c -- a.cpp",
+      false);
+  std::vector<std::string> Kept = harmlessCommand(Words);
+  Words.insert(Words.begin() + 1, "--no-default-config");
+  EXPECT_EQ(Kept, Words);
+  EXPECT_THAT(harmlessCommand({"clang-cl", "/DA", "/clang:-fplugin=a.so"}),
+              ElementsAre("clang-cl", "--no-default-config", "/DA"));
+}
+
 TEST(Flags, StopsAtAnOptionsFileThatNamesItself) {
   int File;
   llvm::SmallString<64> Path;
@@ -84,10 +117,10 @@ TEST(Database, FindsAnEntryWrittenUnderAnotherRoot) {
           {"directory": "C:\\old\\build", "file": "..\\other\\a.cu",
            "command": "nvcc.exe -DWRONG"}])",
       "/new/compile_commands.json"));
-  Flags F = Commands.find("/new/src/a.cu").value_or(Flags());
+  Flags F = Commands.find("/new/src/a.cu").at(0);
   EXPECT_THAT(F.Folders, ElementsAre("/new/inc"));
   EXPECT_THAT(F.Macros, ElementsAre("-DRIGHT"));
-  EXPECT_FALSE(Commands.find("/new/src/b.cu"));
+  EXPECT_THAT(Commands.find("/new/src/b.cu"), IsEmpty());
 }
 
 TEST(Database, RefusesWhatIsNoListOfCommands) {

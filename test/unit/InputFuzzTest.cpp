@@ -99,8 +99,8 @@ TEST_F(InputFuzz, Databases) {
       continue;
     }
     ++Accepted;
-    expectWellFormed(
-        Commands->find("/q/a.cu").value_or(Commands->borrow("/q/a.cu")));
+    llvm::for_each(Commands->find("/q/a.cu"), expectWellFormed);
+    expectWellFormed(Commands->borrow("/q/a.cu"));
   }
   EXPECT_GT(Accepted, 0);
 }

@@ -1,4 +1,5 @@
 #include "project/Database.h"
+#include "project/Walk.h"
 #include "support/Paths.h"
 #include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
@@ -70,6 +71,7 @@ Expected<Database> Database::parse(StringRef Json, StringRef Path) {
     if (!isWindowsPath(New.Folder))
       New.Folder = absolutePath(New.Folder, sys::path::parent_path(Path));
     New.File = resolvePath(New.File, New.Folder);
+    New.NamedCu = StringRef(New.File).ends_with(".cu");
     New.Exists = sys::fs::exists(New.File);
     if (New.Exists)
       New.File = realPath(New.File);
@@ -77,7 +79,29 @@ Expected<Database> Database::parse(StringRef Json, StringRef Path) {
         Result.Entries.size());
     Result.Entries.push_back(std::move(New));
   }
+  Result.disownOriginals();
   return Result;
+}
+
+std::string Database::home() const {
+  std::string Folder = realPath(sys::path::parent_path(Path));
+  StringRef Checkout = checkoutOf(Folder);
+  return Checkout.empty() ? projectRoot(Folder) : Checkout.str();
+}
+
+void Database::disownOriginals() {
+  std::string Home = home(), Folder = realPath(sys::path::parent_path(Path));
+  std::string Place = joinPath(Folder, sys::path::filename(Path));
+  // A link to a database elsewhere is no copy.
+  if (realPath(Place) != Place)
+    return;
+  Place.erase(0, Home.size());
+  for (Entry &Each : Entries)
+    for (StringRef Old = sys::path::parent_path(Each.File);
+         Each.Exists && Old.size() > 1 && !isWithin(Each.File, Home);
+         Old = sys::path::parent_path(Old))
+      Each.Exists = !sys::fs::exists(Old + Place) ||
+                    !sys::fs::exists(Home + Each.File.substr(Old.size()));
 }
 
 static std::string databaseIn(StringRef Folder) {
@@ -118,8 +142,17 @@ std::vector<std::string> Database::files() const {
   return Files;
 }
 
-Flags flagsOfCommand(ArrayRef<std::string> Command, StringRef Folder) {
-  Flags Result = translateCommand(Command, Folder);
+std::vector<std::string> Database::strays() const {
+  std::vector<std::string> Files;
+  for (const Entry &Each : Entries)
+    if (!Each.Exists && !is_contained(Files, Each.File))
+      Files.push_back(Each.File);
+  return Files;
+}
+
+Flags flagsOfCommand(ArrayRef<std::string> Command, StringRef Folder,
+                     Move Roots) {
+  Flags Result = translateCommand(Command, Folder, Roots);
   // Today's toolkit headers need C++17, and older code parses under it.
   for (StringRef Old : {"++98", "++03", "++0x", "++11", "++1y", "++14"})
     if (StringRef(Result.Standard).ends_with(Old))
@@ -127,15 +160,17 @@ Flags flagsOfCommand(ArrayRef<std::string> Command, StringRef Folder) {
   return Result;
 }
 
-Flags Database::flagsOf(const Entry &From) {
-  return flagsOfCommand(
+Flags Database::flagsOf(const Entry &From, Move Roots) {
+  Flags Result = flagsOfCommand(
       From.Words.empty() ? splitCommand(From.Line, isWindowsPath(From.Folder))
                          : From.Words,
-      From.Folder);
+      From.Folder, Roots);
+  if (From.NamedCu && !Result.Lang && !StringRef(From.File).ends_with(".cu"))
+    Result.Lang = Language::Cuda;
+  return Result;
 }
 
-/// The length of the whole components with which both paths end.
-static size_t sharedTail(StringRef A, StringRef B) {
+size_t sharedTail(StringRef A, StringRef B) {
   size_t Length = 0;
   for (size_t I = 1; I <= std::min(A.size(), B.size()) &&
                      toLower(A[A.size() - I]) == toLower(B[B.size() - I]);
@@ -145,36 +180,28 @@ static size_t sharedTail(StringRef A, StringRef B) {
   return Length;
 }
 
-std::optional<Flags> Database::find(StringRef File) const {
+std::vector<Flags> Database::find(StringRef File) const {
   auto Named = ByName.find(sys::path::filename(File).lower());
   if (Named == ByName.end())
-    return std::nullopt;
-  const Entry *Moved = nullptr;
-  size_t Tail = 0;
+    return {};
+  auto Fit = [&](const Entry &Each) -> size_t {
+    if (Each.File == File)
+      return SIZE_MAX;
+    return Each.Exists ? 0 : sharedTail(Each.File, File);
+  };
+  size_t Best = 1;
+  for (size_t Index : Named->second)
+    Best = std::max(Best, Fit(Entries[Index]));
+  std::vector<Flags> Found;
   for (size_t Index : Named->second) {
     const Entry &Each = Entries[Index];
     if (Each.File == File)
-      return flagsOf(Each);
-    if (size_t Length = sharedTail(Each.File, File);
-        !Each.Exists && Length > Tail)
-      std::tie(Moved, Tail) = std::pair(&Each, Length);
+      Found.push_back(flagsOf(Each));
+    else if (Fit(Each) == Best)
+      Found.push_back(flagsOf(
+          Each, {StringRef(Each.File).drop_back(Best), File.drop_back(Best)}));
   }
-  if (!Moved)
-    return std::nullopt;
-
-  Flags Result = flagsOf(*Moved);
-  StringRef OldRoot = StringRef(Moved->File).drop_back(Tail);
-  auto Rebase = [&](std::string &Path) {
-    if (isWithin(Path, OldRoot) && !sys::fs::exists(Path))
-      Path.replace(0, OldRoot.size(), File.drop_back(Tail).str());
-  };
-  for (auto *Paths :
-       {&Result.QuotedFolders, &Result.Folders, &Result.SystemFolders})
-    for_each(*Paths, Rebase);
-  for (std::string &Header : Result.ForcedIncludes)
-    if (isWindowsPath(Header) || sys::path::is_absolute(Header))
-      Rebase(Header = resolvePath(Header, ""));
-  return Result;
+  return Found;
 }
 
 Flags Database::borrow(StringRef File) const {
@@ -193,6 +220,7 @@ Flags Database::borrow(StringRef File) const {
   Result.ForcedIncludes.clear();
   Result.Others.clear();
   Result.Unread.clear();
+  Result.Refused.clear();
   return Result;
 }
 

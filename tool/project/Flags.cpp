@@ -1,4 +1,6 @@
 #include "project/Flags.h"
+#include "project/ClangFlags.h"
+#include "project/Nvcc.h"
 #include "support/Paths.h"
 #include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
@@ -14,7 +16,7 @@ namespace cudatidy {
 namespace {
 
 /// Whose syntax the flags have. A user may mix nvcc's with Clang's.
-enum class Syntax { Gnu, Nvcc, Microsoft, User };
+enum class Syntax { Gnu, Nvcc, Microsoft, User, Forwarded };
 
 enum class Meaning {
   Folder,
@@ -30,6 +32,7 @@ enum class Meaning {
   DefaultStream,
   Relocatable,
   Sysroot,
+  TemplateDepth,
   Ignored,
 };
 
@@ -73,26 +76,26 @@ constexpr ValueFlag ValueFlags[] = {
     {"-rdc", Meaning::Relocatable},
     {"--relocatable-device-code", Meaning::Relocatable},
     {"--sysroot", Meaning::Sysroot},
+    {"--ftemplate-depth", Meaning::TemplateDepth},
+    {"-ftemplate-depth", Meaning::TemplateDepth},
+    {"-ftemplate-depth-", Meaning::TemplateDepth, true},
 };
 
-/// Flags whose value must not be taken for a flag or a file.
-constexpr StringLiteral IgnoredValueFlags =
-    "-o --output-file -MF -MT -MQ -L -l -Xlinker --linker-options -Xptxas "
-    "--ptxas-options -Xnvlink --nvlink-options -Xfatbin -Xcudafe -Xcicc "
-    "-Xarchive -Xassembler -Xcuda-ptxas -mllvm -ccbin --compiler-bindir -arch "
-    "--gpu-architecture -code --gpu-code -gencode --generate-code -cudart "
-    "--cudart -maxrregcount --maxrregcount -t --threads -odir --keep-dir "
-    "-keep-dir --machine -ftz --ftz -fmad --fmad -prec-div --prec-div "
-    "-prec-sqrt --prec-sqrt -diag-suppress --diag-suppress --Werror "
-    "--cuda-path --cuda-gpu-arch --offload-arch";
+/// Switches that reach the code as a macro.
+constexpr std::pair<StringLiteral, StringLiteral> MacroSwitches[] = {
+    {"--extended-lambda -extended-lambda --expt-extended-lambda "
+     "-expt-extended-lambda",
+     "-D__CUDACC_EXTENDED_LAMBDA__"},
+    {"--expt-relaxed-constexpr -expt-relaxed-constexpr",
+     "-D__CUDACC_RELAXED_CONSTEXPR__"},
+    {"--device-c -dc -fgpu-rdc", "-D__CUDACC_RDC__"},
+    {"--extensible-whole-program -ewp", "-D__CUDACC_EWP__"},
+    {"-fopenmp -fopenmp=libomp -fopenmp=libgomp -openmp", "-D_OPENMP=201511"},
+};
 
-/// Prefixes of flags, nvcc's and Clang's, that a user may pass to no effect.
-constexpr StringLiteral IgnoredPrefixes =
-    "-W -O -g -G -M -L -l -m64 -fPI -fpi -pthread -lineinfo -shared -nocuda "
-    "-nogpu --cuda-host-only -fsyntax-only -forward-unknown --forward-unknown "
-    "--use_fast_math -use_fast_math --generate- --device-debug --keep -keep "
-    "--compile --expt- -expt- --extra-device -allow-unsupported "
-    "--allow-unsupported --restrict -restrict --resource-usage -res-usage";
+/// Prefixes of flags that we have no use for, and that are no news.
+constexpr StringLiteral RoutinePrefixes =
+    "-M -L -l -o -m64 -nocuda -nogpu --cuda- --offload- -fopenmp -fvisibility";
 
 /// Prefixes of a build's flags that Clang needs too.
 constexpr StringLiteral KeptPrefixes =
@@ -132,26 +135,24 @@ std::optional<Language> languageNamed(StringRef Name) {
 
 class Translator {
 public:
-  explicit Translator(StringRef Folder) : Folder(Folder) {}
+  Translator(StringRef Folder, Move Roots) : Folder(Folder), Roots(Roots) {}
 
   void read(ArrayRef<std::string> Arguments, Syntax Style) {
     while (!Arguments.empty()) {
+      ArrayRef<std::string> Whole = Arguments;
       std::string Flag = Arguments.front();
       Arguments = Arguments.drop_front();
       if (Style == Syntax::Microsoft && StringRef(Flag).starts_with("/"))
         Flag[0] = '-';
-      if (Flag == "-Xclang" && Style != Syntax::User) {
-        // CMake hides a precompiled header's source behind these.
-        if (Arguments.size() >= 3 && Arguments[1] == "-Xclang") {
-          read({Arguments[0], Arguments[2]}, Style);
-          Arguments = Arguments.drop_front(3);
-        }
-      } else if (StringRef(Flag).starts_with("@")) {
+      if (StringRef(Flag).starts_with("@"))
         apply(Meaning::OptionsFile, StringRef(Flag).drop_front(), Style);
-      } else if (!readValueFlag(Flag, Arguments, Style)) {
-        readSwitch(Flag, Style);
-      }
+      else if (!readValueFlag(Flag, Arguments, Style) &&
+               !readMacroSwitch(Flag) && !skipNvccOption(Flag, Arguments))
+        Arguments = readClangFlag(Whole, Style);
     }
+    // CMake hides a precompiled header's source behind -Xclang.
+    if (!Forwarded.empty() && ++Expansions <= MaxExpansions)
+      read(std::exchange(Forwarded, {}), Syntax::Forwarded);
   }
 
   Flags Result;
@@ -190,42 +191,69 @@ private:
         apply(Known.Means, *Value, Style);
       return true;
     }
-    // To nvcc alone, -Werror takes a value.
-    if (Style == Syntax::Nvcc && valueOf(Flag, "-Werror", false, Rest))
-      return true;
-    for (StringRef Name : split(IgnoredValueFlags, ' '))
-      if (valueOf(Flag, Name, false, Rest))
-        return true;
     return false;
   }
 
-  void readSwitch(StringRef Flag, Syntax Style) {
+  bool readMacroSwitch(StringRef Flag) {
+    for (auto [Names, Macro] : MacroSwitches)
+      if (is_contained(split(Names, ' '), Flag)) {
+        Result.Macros.push_back(Macro.str());
+        return true;
+      }
+    return false;
+  }
+
+  static bool skipNvccOption(StringRef Flag, ArrayRef<std::string> &Rest) {
+    StringRef Name = Flag.split('=').first;
+    std::optional<NvccValue> Takes = nvccOption(Name);
+    // As in -t4.
+    if (!Takes)
+      return nvccOption(Name.rtrim("0123456789")) == NvccValue::Any &&
+             Name != "-m32";
+    if (Name == Flag && !Rest.empty() &&
+        (Takes == NvccValue::Any ||
+         (Takes == NvccValue::NoFlag && isAlnum(Rest[0][0]))))
+      Rest = Rest.drop_front();
+    return true;
+  }
+
+  /// Returns the arguments that follow the flag.
+  ArrayRef<std::string> readClangFlag(ArrayRef<std::string> Rest,
+                                      Syntax Style) {
+    ClangFlag Flag = takeClangFlag(Rest, Style == Syntax::Microsoft);
     auto StartsWithOneOf = [&](StringRef Prefixes) {
-      for (StringRef Prefix : split(Prefixes, ' '))
-        if (Flag.starts_with(Prefix))
-          return true;
-      return false;
+      return any_of(split(Prefixes, ' '), [&](StringRef Prefix) {
+        return StringRef(Flag.Words[0]).starts_with(Prefix);
+      });
     };
-    if (Flag.ends_with("-extended-lambda"))
-      Result.Macros.push_back("-D__CUDACC_EXTENDED_LAMBDA__");
-    else if (Flag.ends_with("-expt-relaxed-constexpr"))
-      Result.Macros.push_back("-D__CUDACC_RELAXED_CONSTEXPR__");
-    else if (Flag == "-dc" || Flag == "--device-c" || Flag == "-fgpu-rdc")
-      apply(Meaning::Relocatable, "true", Style);
-    else if (Flag.starts_with("-fopenmp"))
-      Result.Macros.push_back("-D_OPENMP=201511");
-    else if (Style == Syntax::User
-                 ? Flag != "-c" && !StartsWithOneOf(IgnoredPrefixes)
-                 : StartsWithOneOf(KeptPrefixes))
-      Result.Others.push_back(Flag.str());
+    if (Flag.Effect == ClangFlag::Forwards) {
+      append_range(Forwarded, Flag.Words);
+    } else if (Style != Syntax::User) {
+      if (Flag.Effect == ClangFlag::Shapes && StartsWithOneOf(KeptPrefixes))
+        append_range(Result.Others, Flag.Words);
+      else if (Style == Syntax::Forwarded && Flag.Effect != ClangFlag::Idle)
+        append_range(Result.Refused, Flag.Words);
+    } else if (Flag.Effect != ClangFlag::Idle &&
+               !StartsWithOneOf(RoutinePrefixes)) {
+      // Clang names the flag that it does not know.
+      bool IsPassed =
+          Flag.Effect == ClangFlag::Shapes || Flag.Effect == ClangFlag::Unknown;
+      append_range(IsPassed ? Result.Others : Result.Refused, Flag.Words);
+    }
+    return Rest;
   }
 
   std::string pathOf(StringRef Value) const {
-    return resolvePath(Value.trim('"'), Folder);
+    std::string Path = resolvePath(Value.trim('"'), Folder);
+    if (Roots.From == Roots.To || !isWithin(Path, Roots.From))
+      return Path;
+    std::string Moved = Roots.To.str() + Path.substr(Roots.From.size());
+    return sys::fs::exists(Moved) || !sys::fs::exists(Path) ? Moved : Path;
   }
 
   void apply(Meaning Means, StringRef Value, Syntax Style) {
-    if (Value.empty())
+    // Clang would read further flags from `@file`, wherever it stands.
+    if (Value.empty() || Value.starts_with("@"))
       return;
     switch (Means) {
     case Meaning::Folder:
@@ -266,6 +294,8 @@ private:
       if (sys::fs::is_directory(pathOf(Value)))
         Result.Others.push_back("--sysroot=" + pathOf(Value));
       return;
+    case Meaning::TemplateDepth:
+      return Result.Others.push_back(("-ftemplate-depth=" + Value).str());
     case Meaning::Ignored:
       return;
     }
@@ -298,8 +328,9 @@ private:
   }
 
   StringRef Folder;
+  Move Roots;
   unsigned Expansions = 0;
-  std::vector<std::string> WaitingHostFlag;
+  std::vector<std::string> WaitingHostFlag, Forwarded;
 };
 
 } // namespace
@@ -311,17 +342,21 @@ void Flags::append(const Flags &Later) {
     Standard = Later.Standard;
   for (auto List :
        {&Flags::QuotedFolders, &Flags::Folders, &Flags::SystemFolders,
-        &Flags::Macros, &Flags::ForcedIncludes, &Flags::Others, &Flags::Unread})
+        &Flags::Macros, &Flags::ForcedIncludes, &Flags::Others, &Flags::Unread,
+        &Flags::Refused})
     append_range(this->*List, Later.*List);
 }
 
-Flags translateCommand(ArrayRef<std::string> Command, StringRef Folder) {
+Flags translateCommand(ArrayRef<std::string> Command, StringRef Folder,
+                       Move Roots) {
   Syntax Style = Syntax::Gnu;
+  bool ByHipcc = false;
   // Launchers such as ccache may come before the compiler.
   for (StringRef Word : Command) {
     if (Word.starts_with("-"))
       break;
     std::string Name = sys::path::stem(Word, sys::path::Style::windows).lower();
+    ByHipcc |= Name == "hipcc";
     if (StringRef(Name).starts_with("nvcc"))
       Style = Syntax::Nvcc;
     else if (Name == "cl" || Name == "clang-cl")
@@ -329,14 +364,16 @@ Flags translateCommand(ArrayRef<std::string> Command, StringRef Folder) {
     if (Style != Syntax::Gnu)
       break;
   }
-  Translator Reader(Folder);
+  Translator Reader(Folder, Roots);
+  if (ByHipcc)
+    Reader.Result.Lang = Language::Hip;
   if (!Command.empty())
     Reader.read(Command.drop_front(), Style);
   return std::move(Reader.Result);
 }
 
 Flags translateUserFlags(ArrayRef<std::string> Arguments, StringRef Folder) {
-  Translator Reader(Folder);
+  Translator Reader(Folder, {});
   Reader.read(Arguments, Syntax::User);
   return std::move(Reader.Result);
 }

@@ -21,18 +21,25 @@ struct Flags {
   std::vector<std::string> Others;
   /// Options files that were named and could not be read.
   std::vector<std::string> Unread;
+  /// Words that were kept from Clang, since they may do more than read.
+  std::vector<std::string> Refused;
 
   /// Adds \p Later, which wins where only one can hold.
   void append(const Flags &Later);
 };
 
+/// A command was written for a tree at From, which now lies at To.
+struct Move {
+  llvm::StringRef From, To;
+};
+
 /// Reads a command of nvcc, hipcc, gcc, clang or cl, compiler first, that ran
 /// in \p Folder. Flags that cannot change a parse are dropped.
 Flags translateCommand(llvm::ArrayRef<std::string> Command,
-                       llvm::StringRef Folder);
+                       llvm::StringRef Folder, Move Roots = {});
 
-/// Reads flags that the user gave us. They may be nvcc's; those we do not know
-/// are kept for Clang.
+/// Reads flags that the user gave us. They may be nvcc's; of the others, the
+/// harmless are kept for Clang.
 Flags translateUserFlags(llvm::ArrayRef<std::string> Arguments,
                          llvm::StringRef Folder);
 

@@ -75,9 +75,9 @@ Expected<Unit> Project::describe(const Input &File) {
   if (Asked.FixedFlags) {
     Given.append(translateUserFlags(*Asked.FixedFlags, ""));
   } else if (*Commands) {
-    std::optional<Flags> Own = (*Commands)->find(File.Path);
-    Result.Listed = Own.has_value();
-    Given.append(Own ? *Own : (*Commands)->borrow(File.Path));
+    std::vector<Flags> Own = (*Commands)->find(File.Path);
+    Result.Listed = !Own.empty();
+    Given.append(Result.Listed ? Own[0] : (*Commands)->borrow(File.Path));
   }
   Given.append(translateUserFlags(Rules->ExtraArgs, ""));
   Given.append(translateUserFlags(Asked.ExtraArgs, ""));

@@ -75,6 +75,8 @@ FileReport reportOf(const Task &File, const Parsed &Result) {
   }
   if (!File.Assumed.empty())
     Mention("took as defined " + listOf(File.Assumed));
+  if (!File.Given.Refused.empty())
+    Mention("passed over the flags " + join(File.Given.Refused, " "));
   for (const std::string &Path : File.Given.Unread)
     Mention("could not read the options file " + displayPath(Path));
   return Report;
