@@ -85,7 +85,7 @@ bool mayLink(const std::string &User, const std::string &Owner) {
   Closure First, Second;
   First.Files = {&A};
   Second.Files = {&B};
-  return linkUnits({&First, &Second}, Reach::Anywhere)[1] == 0;
+  return linkUnits({&First, &Second})[1] == 0;
 }
 
 TEST(Links, SeesEachWayThatFilesShareAName) {

@@ -6,10 +6,19 @@
 #include "support/Paths.h"
 #include "support/Text.h"
 #include "llvm/Support/Path.h"
+#include <sys/mman.h>
 
 using namespace llvm;
 
 namespace cudatidy {
+
+std::string withLineFeeds(StringRef Text) {
+  std::string Lines = Text.str();
+  for (size_t I = 0; I < Lines.size(); ++I)
+    if (Lines[I] == '\r' && Lines[I + 1] != '\n')
+      Lines[I] = '\n';
+  return Lines;
+}
 
 static Parsed refusal(StringRef Cause) {
   Parsed Result;
@@ -42,12 +51,22 @@ static fortran::ParseOptions optionsFor(const Job &Work) {
   return Options;
 }
 
+/// The name of a file in memory that holds \p Text, until the worker ends.
+static std::string inMemory(StringRef Text) {
+  int File = memfd_create("source", 0);
+  raw_fd_ostream(File, /*shouldClose=*/false) << Text;
+  return "/proc/self/fd/" + std::to_string(File);
+}
+
 Parsed parseWithFlang(const Job &Work, std::vector<Dependency> &Needs) {
   ir::Module M;
   M.Path = Work.Path;
   fortran::ParseOptions Options = optionsFor(Work);
+  // flang ends no line at a CR, so it is given a copy of such a file.
+  StringMap<std::string> Originals, PathsOfCopies;
   Options.Open = [&](StringRef Name) -> const SourceFile * {
-    std::string Path = realPath(Name);
+    std::string Path =
+        PathsOfCopies.contains(Name) ? PathsOfCopies[Name] : realPath(Name);
     for (const SourceFile &Known : M.Files)
       if (Known.Path == Path)
         return &Known;
@@ -59,12 +78,26 @@ Parsed parseWithFlang(const Job &Work, std::vector<Dependency> &Needs) {
     // flang reads the file for itself, and knows no UTF-16.
     if (Text.contains('\0'))
       return nullptr;
-    return &M.Files.emplace_back(SourceFile{Path, Text.str()});
+    SourceFile &Read =
+        M.Files.emplace_back(SourceFile{Path, withLineFeeds(Text)});
+    if (Read.Text != Text)
+      Originals[Path] = Text.str();
+    return &Read;
+  };
+  auto Parse = [&](const std::string &Path) {
+    std::string Name =
+        Originals.contains(Path) ? inMemory(Options.Open(Path)->Text) : Path;
+    PathsOfCopies[Name] = Path;
+    return fortran::parse(Name, Options);
   };
   if (!Options.Open(Work.Path))
     return refusal("it is not text that flang can read; save it as UTF-8");
 
-  fortran::ParseResult File = fortran::parse(Work.Path, Options);
+  fortran::ParseResult File = Parse(Work.Path);
+  for (const SourceFile &Read : drop_begin(M.Files))
+    if (Originals.contains(Read.Path))
+      File.Errors.emplace_back(
+          Site{&Read}, "flang cannot include a file whose lines end in CR");
   Parsed Result;
   Result.Missing = File.Missing;
   for (const std::string &Name : File.Missing)
@@ -92,9 +125,12 @@ Parsed parseWithFlang(const Job &Work, std::vector<Dependency> &Needs) {
       return nullptr;
     auto [Entry, IsNew] = Others.try_emplace(Found->Path);
     if (IsNew && Options.Open(Found->Path))
-      Entry->second = fortran::parse(Found->Path, Options);
+      Entry->second = Parse(Found->Path);
     return Entry->second.Errors.empty() ? &Entry->second.Program : nullptr;
   });
+  for (SourceFile &Read : M.Files)
+    if (Originals.contains(Read.Path))
+      Read.Text = Originals[Read.Path];
   Result.Module = ir::serialize(M);
   Result.Links = ir::outlineOf(M);
   return Result;

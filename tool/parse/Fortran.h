@@ -7,6 +7,9 @@
 
 namespace cudatidy {
 
+/// \p Text with LF for each CR that ends a line by itself. Offsets stay.
+std::string withLineFeeds(llvm::StringRef Text);
+
 /// Adds to \p Needs what it reads. Fails in a build without the front end.
 Parsed parseWithFlang(const Job &Work, std::vector<Dependency> &Needs);
 

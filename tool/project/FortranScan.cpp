@@ -1,4 +1,5 @@
 #include "project/FortranScan.h"
+#include "parse/Fortran.h"
 #include "project/Includes.h"
 #include "project/Walk.h"
 #include "support/Paths.h"
@@ -21,7 +22,8 @@ Scan scanFortran(StringRef Text, StringRef Path) {
   std::string Directives;
   std::vector<std::string> Used, Defined;
   bool UsesGpu = Path.ends_with_insensitive(".cuf");
-  for (StringRef Line : split(Text, '\n')) {
+  std::string Lines = withLineFeeds(Text);
+  for (StringRef Line : split(Lines, '\n')) {
     Line = Line.trim();
     if (Line.starts_with("#"))
       Directives += (Line + "\n").str();

@@ -4,7 +4,9 @@
 #include "project/Walk.h"
 #include "support/Paths.h"
 #include "support/Text.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <deque>
@@ -152,8 +154,13 @@ StringRef IncludeFinder::resolve(const Scan::Include &Wanted, StringRef From,
     Found = search(Given.QuotedFolders, Wanted.Name);
   if (Found.empty())
     Found = search(Given.Folders, Wanted.Name);
-  if (!Found.empty() || !search(Given.SystemFolders, Wanted.Name).empty())
+  if (!Found.empty())
     return Found;
+  if (StringRef Library = search(Given.SystemFolders, Wanted.Name);
+      !Library.empty()) {
+    Result.Libraries.push_back(Library);
+    return "";
+  }
 
   for (const InferredHeader &Earlier : Result.Inferred)
     if (Earlier.Name == Wanted.Name && Earlier.Angled == Wanted.Angled)
@@ -171,8 +178,9 @@ StringRef IncludeFinder::resolve(const Scan::Include &Wanted, StringRef From,
     Inferred = infer(Wanted, From, Result.Files[0]->Path, Root,
                      /*ExactOnly=*/!InSystem.empty());
   if (!Inferred) {
-    if (!InSystem.empty())
-      Result.SystemHeaders.insert(Wanted.Name);
+    if (!InSystem.empty() && Result.SystemHeaders.insert(Wanted.Name).second &&
+        !isCompilersHeader(InSystem))
+      Result.Libraries.push_back(InSystem);
     return "";
   }
   Result.Inferred.push_back(*Inferred);
@@ -206,6 +214,46 @@ Closure IncludeFinder::follow(StringRef Path, const Flags &Given,
     Result.Features |=
         scanSource(Macro.split('=').second.str()).Features & MayHoldFinding;
   return Result;
+}
+
+/// The toolkit's and the language's own headers give a call no other name.
+bool IncludeFinder::isCompilersHeader(StringRef Path) const {
+  return Path.contains("/include/c++/") || Path.contains("/include/hip/") ||
+         isWithin(Path, Tools.Resources) || isWithin(Path, Tools.Shared) ||
+         (Tools.Cuda && Tools.Cuda->Include != "/usr/include" &&
+          isWithin(Path, Tools.Cuda->Include));
+}
+
+bool IncludeFinder::libraryNamesApi(const Closure &Reads, const Flags &Given) {
+  std::vector<std::string> Folders = Given.Folders;
+  append_range(Folders, Given.SystemFolders);
+  std::string Key = join(Folders, "\n");
+  append_range(Folders, Tools.SystemFolders);
+  auto NamesApiFrom = [&](StringRef Header) {
+    SetVector<const Source *> Read;
+    Read.insert(&source(Header));
+    for (size_t I = 0; I < Read.size(); ++I) {
+      const Source &File = *Read[I];
+      if (File.Shows.Features & NamesApi)
+        return true;
+      for (const Scan::Include &Wanted : File.Shows.Includes) {
+        StringRef Found;
+        if (!Wanted.Angled)
+          Found = search(sys::path::parent_path(File.Path).str(), Wanted.Name);
+        if (Found.empty())
+          Found = search(Folders, Wanted.Name);
+        if (!Found.empty() && !isCompilersHeader(Found))
+          Read.insert(&source(Found));
+      }
+    }
+    return false;
+  };
+  return any_of(Reads.Libraries, [&](StringRef Header) {
+    auto [Known, IsNew] = LibraryNamesApi.try_emplace(Key + Header.str());
+    if (IsNew)
+      Known->second = NamesApiFrom(Header);
+    return Known->second;
+  });
 }
 
 } // namespace cudatidy

@@ -24,6 +24,8 @@ struct Closure {
   std::vector<InferredHeader> Inferred;
   /// The names of the system's headers that they include.
   llvm::StringSet<> SystemHeaders;
+  /// The real paths of those, and of the headers under the flags' -isystem.
+  std::vector<llvm::StringRef> Libraries;
   unsigned Features = 0;
 };
 
@@ -34,6 +36,8 @@ public:
   const Source &source(llvm::StringRef Path);
   Closure follow(llvm::StringRef Path, const Flags &Given,
                  llvm::StringRef Root);
+  /// Whether a library's header may spell a call for the file that \p Reads it.
+  bool libraryNamesApi(const Closure &Reads, const Flags &Given);
 
 private:
   /// Paths by their last component, in lower case.
@@ -42,6 +46,7 @@ private:
   const Tree &treeAt(llvm::StringRef Root);
   /// Adds the files of the Fortran modules in use, as headers "module NAME".
   void followModules(Closure &Result, llvm::StringRef Root);
+  bool isCompilersHeader(llvm::StringRef Path) const;
   bool holdsProgram(llvm::StringRef Folder);
   /// The real path of \p Name in the first folder that has it, or empty.
   llvm::StringRef search(llvm::ArrayRef<std::string> Folders,
@@ -59,7 +64,7 @@ private:
   llvm::StringMap<Tree> Trees;
   /// For each root, the paths by the Fortran modules that they define.
   llvm::StringMap<Tree> ModuleFiles;
-  llvm::StringMap<bool> HoldsProgram;
+  llvm::StringMap<bool> HoldsProgram, LibraryNamesApi;
   llvm::StringMap<std::string> RealPaths;
   llvm::StringMap<llvm::StringRef> SystemHeaders;
 };

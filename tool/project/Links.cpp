@@ -1,6 +1,5 @@
 #include "project/Links.h"
 #include "project/Walk.h"
-#include "support/Paths.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/MapVector.h"
@@ -10,7 +9,7 @@ using namespace llvm;
 
 namespace cudatidy {
 
-std::vector<size_t> linkUnits(ArrayRef<const Closure *> Units, Reach Names) {
+std::vector<size_t> linkUnits(ArrayRef<const Closure *> Units) {
   MapVector<const Source *, std::vector<unsigned>> Readers;
   for (auto [Index, Unit] : enumerate(Units))
     for (const Source *File : Unit->Files)
@@ -24,6 +23,15 @@ std::vector<size_t> linkUnits(ArrayRef<const Closure *> Units, Reach Names) {
       for (uint64_t Name : File->Shows.DefinesInline)
         Definers[Name].push_back(File);
   }
+
+  // A tree may hold many programs with the same names, and the linker never
+  // takes a definition from one for another.
+  DenseSet<const Source *> OfProgramsOnly;
+  for (const auto &[File, All] : Readers)
+    if (all_of(All, [&](unsigned Reader) {
+          return Units[Reader]->Files[0]->Shows.Features & AlwaysDefinesMain;
+        }))
+      OfProgramsOnly.insert(File);
 
   IntEqClasses Classes(Units.size());
   DenseSet<const Source *> Joined;
@@ -40,15 +48,9 @@ std::vector<size_t> linkUnits(ArrayRef<const Closure *> Units, Reach Names) {
       auto Found = Definers.find(Name);
       if (Found == Definers.end())
         continue;
-      auto Nearness = [&](const Source *Definer) {
-        return Names == Reach::Nearest ? sharedDepth(Definer->Path, File->Path)
-                                       : 0;
-      };
-      unsigned Best = 0;
       for (const Source *Definer : Found->second)
-        Best = std::max(Best, Nearness(Definer));
-      for (const Source *Definer : Found->second)
-        if (Definer != File && Nearness(Definer) == Best)
+        if (Definer != File && !(OfProgramsOnly.contains(File) &&
+                                 OfProgramsOnly.contains(Definer)))
           Classes.join(ReaderOf(File), ReaderOf(Definer));
     }
 

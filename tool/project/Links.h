@@ -6,16 +6,8 @@
 
 namespace cudatidy {
 
-enum class Reach {
-  /// A declaration goes with every definition of its name.
-  Anywhere,
-  /// Only with the nearest: a tree may hold many programs with the same names.
-  Nearest,
-};
-
 /// For each unit, the index of the first unit that it may be linked with.
-std::vector<size_t> linkUnits(llvm::ArrayRef<const Closure *> Units,
-                              Reach Names);
+std::vector<size_t> linkUnits(llvm::ArrayRef<const Closure *> Units);
 
 } // namespace cudatidy
 

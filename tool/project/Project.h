@@ -35,6 +35,12 @@ public:
   llvm::Expected<const Database *> databaseFor(llvm::StringRef Folder,
                                                llvm::StringRef Root);
 
+  /// False if only a link to another file can bring a finding into \p File.
+  bool mayHoldFinding(const Unit &File) {
+    return File.Reads.Features & MayHoldFinding ||
+           Includes.libraryNamesApi(File.Reads, File.Given);
+  }
+
   /// The first way to parse a unit's host side.
   Job jobFor(const Unit &File) const;
   /// Another way, if \p Result suggests one. Each is suggested once at most.

@@ -5,6 +5,7 @@
 #include "support/Pack.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
 
@@ -190,6 +191,26 @@ private:
   std::vector<Scope> Open = {Namespace};
 };
 
+/// Whether the word could become the first or the last piece of a call's name.
+bool mayBePasted(Tokens Line, size_t I) {
+  static const StringSet<> Beginnings = [] {
+    StringSet<> All;
+    for (const api::Function &Row : api::functions())
+      if (Row.Owner != api::Vendor::Other && api::isChecked(Row))
+        for (size_t Length = 2; Length < Row.Name.size(); ++Length)
+          All.insert(StringRef(Row.Name).take_front(Length));
+    return All;
+  }();
+  StringRef Word = Line[I].Text;
+  StringRef Before = textAt(Line, I - 1), After = textAt(Line, I + 1);
+  if (Before == "##")
+    return Word.starts_with("Mem") || Word.starts_with("Malloc");
+  // It is pasted here, is a macro's argument, or is a macro's whole value.
+  return isOneOf(After, {"##", ",", ")", ""}) &&
+         !isOneOf(Before, {"namespace", "::", ".", "->"}) &&
+         Beginnings.contains(Word);
+}
+
 class Scanner {
 public:
   Scan read(const std::string &Text, bool IsC) {
@@ -272,18 +293,18 @@ private:
         Result.Features |= UsesTextureReferences;
       if (Word == "main" && Next == "(")
         Result.Features |= DefinesMain;
-      // A pasted name could be any of the API's.
-      if ((Next == "##" &&
-           (Word.starts_with("cu") || Word.starts_with("hip"))) ||
-          (textAt(Line, I - 1) == "##" &&
-           (Word.starts_with("Mem") || Word.starts_with("Malloc"))))
-        Result.Features |= MayHoldFinding;
+      if (Always && I == 1 && Word == "main" && Next == "(" &&
+          Line[0].Text == "int" && Line.back().Text != ";")
+        Result.Features |= AlwaysDefinesMain;
+      if (mayBePasted(Line, I))
+        Result.Features |= MayHoldFinding | NamesApi;
       if (Always && (Word == "consteval" || Word == "constinit" ||
                      (Word == "concept" && textAt(Line, I + 2) == "=")))
         Result.Features |= UsesCxx20;
-      if (!(Result.Features & MayHoldFinding) && Seen.insert(Word).second &&
-          api::isRelevantIdentifier(Word))
-        Result.Features |= MayHoldFinding;
+      if (Seen.insert(Word).second && api::isRelevantIdentifier(Word))
+        Result.Features |=
+            MayHoldFinding |
+            (api::isKnownFunction(Word) || Word == "annotate" ? NamesApi : 0U);
     }
   }
 

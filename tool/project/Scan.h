@@ -21,6 +21,9 @@ enum Feature : unsigned {
   /// It defines a macro that Thrust, CUB or cooperative groups would read.
   ConfiguresLibraries = 1 << 7,
   DefinesMain = 1 << 8,
+  AlwaysDefinesMain = 1 << 9,
+  /// It spells a checked call, an annotation, or a piece to paste a call from.
+  NamesApi = 1 << 10,
 };
 
 struct Scan {

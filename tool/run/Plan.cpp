@@ -1,13 +1,44 @@
 #include "run/Plan.h"
 #include "project/Links.h"
+#include "report/Formats.h"
 #include "support/Paths.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/IntEqClasses.h"
+#include "llvm/Support/Path.h"
 #include <numeric>
 
 using namespace llvm;
 
 namespace cudatidy {
+
+/// Finds the files that the database lists under another root: in the tree that
+/// holds the database, or in the one that we are in.
+static void addStrays(const Database &Commands,
+                      std::vector<std::string> &Paths) {
+  std::vector<std::string> Strays = Commands.strays(), Lost;
+  erase_if(Strays, [](StringRef Path) { return !languageOf(Path); });
+  if (Strays.empty())
+    return;
+  StringMap<std::vector<std::string>> ByName;
+  for (const std::string &Root : {Commands.home(), projectRoot(realPath("."))})
+    for (const Input &File : expectedToOptional(findInputs(Root, IgnoreRules()))
+                                 .value_or(std::vector<Input>()))
+      ByName[sys::path::filename(File.Path).lower()].push_back(File.Path);
+  for (const std::string &Stray : Strays) {
+    ArrayRef<std::string> Named = ByName[sys::path::filename(Stray).lower()];
+    size_t Best = 0;
+    for (const std::string &Path : Named)
+      Best = std::max(Best, sharedTail(Path, Stray));
+    copy_if(Named, std::back_inserter(Paths),
+            [&](StringRef Path) { return sharedTail(Path, Stray) == Best; });
+    if (Named.empty())
+      Lost.push_back(Stray);
+  }
+  if (!Lost.empty())
+    errs() << "cuda-tidy: warning: " << Lost.size()
+           << " of the database's files cannot be found, such as '"
+           << printable(displayPath(Lost[0])) << "'\n";
+}
 
 /// With -p and no path, the database says which files there are.
 static Expected<std::vector<std::string>> pathsToSearch(Project &Sources) {
@@ -17,11 +48,14 @@ static Expected<std::vector<std::string>> pathsToSearch(Project &Sources) {
   if (!Commands)
     return Commands.takeError();
   std::vector<std::string> Paths;
-  if (*Commands)
-    Paths = (*Commands)->files();
-  erase_if(Paths, [](StringRef Path) { return !languageOf(Path); });
-  if (Paths.empty())
+  if (!*Commands)
     return failure("no file or folder given; try `cuda-tidy .` or --help");
+  Paths = (*Commands)->files();
+  erase_if(Paths, [](StringRef Path) { return !languageOf(Path); });
+  addStrays(**Commands, Paths);
+  if (Paths.empty())
+    return failure("the database '" + displayPath((*Commands)->path()) +
+                   "' lists no source that exists; write it again");
   return Paths;
 }
 
@@ -52,18 +86,18 @@ static void addIncluders(Project &Sources, std::vector<Task> &Tasks,
   }
 }
 
-static std::vector<size_t> leadersOf(ArrayRef<Task> Tasks, Reach Names) {
+static std::vector<size_t> leadersOf(ArrayRef<Task> Tasks) {
   std::vector<const Closure *> Units;
   for (const Task &Each : Tasks)
     Units.push_back(&Each.Reads);
-  return linkUnits(Units, Names);
+  return linkUnits(Units);
 }
 
-static void markNeeded(std::vector<Task> &Tasks) {
-  std::vector<size_t> Leaders = leadersOf(Tasks, Reach::Anywhere);
+static void markNeeded(Project &Sources, std::vector<Task> &Tasks) {
+  std::vector<size_t> Leaders = leadersOf(Tasks);
   std::vector<bool> Needed(Tasks.size());
   for (size_t I = 0; I < Tasks.size(); ++I)
-    if (Tasks[I].Reads.Features & MayHoldFinding)
+    if (!Needed[Leaders[I]] && Sources.mayHoldFinding(Tasks[I]))
       Needed[Leaders[I]] = true;
   for (size_t I = 0; I < Tasks.size(); ++I)
     Tasks[I].Needed = Needed[Leaders[I]];
@@ -73,7 +107,7 @@ static void markNeeded(std::vector<Task> &Tasks) {
 /// with one of its includers. The heaviest set goes to the lightest shard.
 static void keepShard(std::vector<Task> &Tasks, const Options &Asked) {
   IntEqClasses Sets(Tasks.size());
-  std::vector<size_t> Leaders = leadersOf(Tasks, Reach::Nearest);
+  std::vector<size_t> Leaders = leadersOf(Tasks);
   DenseMap<const Source *, size_t> Includer;
   for (size_t I = 0; I < Tasks.size(); ++I) {
     Sets.join(I, Leaders[I]);
@@ -85,6 +119,15 @@ static void keepShard(std::vector<Task> &Tasks, const Options &Asked) {
     if (auto Found = Includer.find(&Tasks[I].source());
         Tasks[I].IsIncluded && Found != Includer.end())
       Sets.join(I, Found->second);
+  // These are here only for a header's sake, and show nothing without it.
+  DenseMap<const Source *, size_t> Named;
+  for (size_t I = 0; I < Tasks.size(); ++I)
+    if (Tasks[I].File.Named && isHeader(Tasks[I].File.Path))
+      Named[&Tasks[I].source()] = I;
+  for (size_t I = 0; I < Tasks.size(); ++I)
+    for (const Source *Read : Tasks[I].Reads.Files)
+      if (Tasks[I].IsContext && Named.contains(Read))
+        Sets.join(I, Named[Read]);
   Sets.compress();
 
   std::vector<size_t> Weights(Sets.getNumClasses()), Order(Weights.size());
@@ -145,7 +188,7 @@ Expected<std::vector<Task>> plan(Project &Sources) {
   for (Task &Each : Tasks)
     Each.IsIncluded = !Each.Listed && Included.contains(&Each.source());
   if (Asked.Shortcuts)
-    markNeeded(Tasks);
+    markNeeded(Sources, Tasks);
   if (Asked.ShardCount > 1)
     keepShard(Tasks, Asked);
 
