@@ -26,7 +26,7 @@ Scan scanFortran(StringRef Text, StringRef Path) {
   for (StringRef Line : split(Lines, '\n')) {
     Line = Line.trim();
     if (Line.starts_with("#"))
-      Directives += (Line + "\n").str();
+      Directives += Line;
     if (Line.consume_front_insensitive("!@cuf"))
       Line = Line.ltrim();
     std::string Lower = Line.lower();
@@ -40,16 +40,21 @@ Scan scanFortran(StringRef Text, StringRef Path) {
     else if (Code.starts_with("module") && Module.match(Lower, &Parts))
       Defined.push_back(Parts[1].str());
     else if (Code.starts_with("include") && Include.match(Line, &Parts))
-      Directives += ("#include \"" + Parts[1] + "\"\n").str();
+      Directives += ("#include \"" + Parts[1] + "\"").str();
+    // Each directive keeps its line.
+    Directives += '\n';
   }
   Scan AsC = scanSource(Directives, /*IsC=*/true), Result;
   Result.Includes = std::move(AsC.Includes);
+  Result.Lines = std::move(AsC.Lines);
+  if (!Result.Lines.all().empty())
+    Result.Words = scanSource(Lines).Words;
   Result.TestedSwitches = std::move(AsC.TestedSwitches);
   Result.DefinedSwitches = std::move(AsC.DefinedSwitches);
   Result.UsedModules = std::move(Used);
   Result.DefinedModules = std::move(Defined);
   if (UsesGpu)
-    Result.Features = MayHoldFinding;
+    Result.Features = MayHoldFinding | NamesCopy;
   return Result;
 }
 

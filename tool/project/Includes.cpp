@@ -5,10 +5,10 @@
 #include "support/Paths.h"
 #include "support/Text.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 #include <deque>
 
 using namespace llvm;
@@ -29,6 +29,8 @@ const Source &IncludeFinder::source(StringRef Path) {
     File.Problem = toString(Read.takeError());
     return File;
   }
+  if (isTemplate(Path))
+    adaptTemplate(Read->Text);
   if (languageOf(Path) != Language::Fortran)
     File.Shows = scanSource(Read->Text, languageOf(Path) == Language::C);
   else
@@ -46,6 +48,8 @@ const IncludeFinder::Tree &IncludeFinder::treeAt(StringRef Root) {
        Folders.pop_front())
     for (FolderEntry &Entry : tryListFolder(Folders.front())) {
       ++Seen;
+      if (Entry.IsLink && StringRef(Entry.Path).ends_with(".cu"))
+        LinkedAsCuda.insert(realPath(Entry.Path));
       if (!Entry.IsFolder)
         It->second[sys::path::filename(Entry.Path).lower()].push_back(
             Entry.Path);
@@ -53,6 +57,11 @@ const IncludeFinder::Tree &IncludeFinder::treeAt(StringRef Root) {
         Folders.push_back(std::move(Entry.Path));
     }
   return It->second;
+}
+
+bool IncludeFinder::isLinkedAsCuda(StringRef Path, StringRef Root) {
+  treeAt(Root);
+  return LinkedAsCuda.contains(Path);
 }
 
 bool IncludeFinder::holdsProgram(StringRef Folder) {
@@ -78,6 +87,37 @@ StringRef IncludeFinder::search(ArrayRef<std::string> Folders, StringRef Name) {
   return "";
 }
 
+/// Whether a folder between \p Near and the \p Header that it includes as
+/// \p Tail is named for another system, as in compat/curl-for-windows/include.
+static bool isForOtherPlatform(StringRef Header, StringRef Tail,
+                               StringRef Near) {
+  static const Regex Platform(
+      "(^|[^a-z0-9])(win(32|64|ce|dows)?|msvc[0-9]*|vs20[0-9]+|mingw(32|64)?|"
+      "cygwin|darwin|mac(os)?x?|osx|ios|android)([^a-z0-9]|$)",
+      Regex::IgnoreCase);
+  StringRef Folder = Header.ends_with_insensitive(Tail)
+                         ? Header.drop_back(Tail.size())
+                         : sys::path::parent_path(Header);
+  for (; !isWithin(Near, Folder); Folder = sys::path::parent_path(Folder))
+    if (Platform.match(sys::path::filename(Folder)))
+      return true;
+  return false;
+}
+
+/// Whether \p Header cannot be read without Windows.
+static bool needsWindows(const Scan &Header) {
+  return any_of(Header.Includes,
+                [&](const Scan::Include &Each) {
+                  return is_contained({"windows.h", "winsock2.h", "io.h"},
+                                      StringRef(Each.Name).lower());
+                }) ||
+         any_of(Header.Lines.all(), [&](const Directive &Each) {
+           return Each.Kind == Directive::Error && Each.After != TopLevel &&
+                  is_contained({"ifndef _MSC_VER", "ifndef _WIN32"},
+                               Header.Lines[Each.After].Text);
+         });
+}
+
 std::optional<InferredHeader>
 IncludeFinder::infer(const Scan::Include &Wanted, StringRef From,
                      StringRef Main, StringRef Root, bool ExactOnly) {
@@ -91,10 +131,15 @@ IncludeFinder::infer(const Scan::Include &Wanted, StringRef From,
     auto Named = Files.find(Key);
     if (Candidates.empty() && Named != Files.end())
       for (StringRef Path : Named->second)
-        if (Path != From && Accepts(Path))
+        if (Path != From && Accepts(Path) &&
+            !isForOtherPlatform(Path, Tail, From))
           Candidates.push_back(Path);
   };
-  Collect(Name, [&](StringRef Path) { return Path.ends_with(Tail); });
+  Collect(Name, [&](StringRef Path) {
+    // A port's copy of a header that this system has.
+    return Path.ends_with(Tail) &&
+           !(ExactOnly && needsWindows(source(realPath(Path)).Shows));
+  });
   if (!ExactOnly) {
     Collect(Name,
             [&](StringRef Path) { return Path.ends_with_insensitive(Tail); });
@@ -136,12 +181,15 @@ IncludeFinder::infer(const Scan::Include &Wanted, StringRef From,
   return Found;
 }
 
+/// Of C or POSIX. A project's copy of one is for a system that lacks it.
 static bool isStandardCHeader(StringRef Name) {
-  return is_contained({"assert.h", "complex.h", "ctype.h", "errno.h", "float.h",
-                       "limits.h", "locale.h", "math.h", "memory.h", "signal.h",
-                       "stdarg.h", "stddef.h", "stdint.h", "stdio.h",
-                       "stdlib.h", "string.h", "time.h", "unistd.h"},
-                      Name);
+  static constexpr StringLiteral Stems =
+      "assert complex ctype dirent dlfcn errno fcntl fenv float getopt "
+      "inttypes "
+      "libgen limits locale malloc math memory pthread sched semaphore signal "
+      "stdarg stdbool stddef stdint stdio stdlib string strings time unistd";
+  return Name.starts_with("sys/") ||
+         (Name.consume_back(".h") && is_contained(split(Stems, ' '), Name));
 }
 
 StringRef IncludeFinder::resolve(const Scan::Include &Wanted, StringRef From,
@@ -179,7 +227,7 @@ StringRef IncludeFinder::resolve(const Scan::Include &Wanted, StringRef From,
                      /*ExactOnly=*/!InSystem.empty());
   if (!Inferred) {
     if (!InSystem.empty() && Result.SystemHeaders.insert(Wanted.Name).second &&
-        !isCompilersHeader(InSystem))
+        !isCompilersHeader(InSystem) && !isStandardCHeader(Wanted.Name))
       Result.Libraries.push_back(InSystem);
     return "";
   }
@@ -191,21 +239,26 @@ Closure IncludeFinder::follow(StringRef Path, const Flags &Given,
                               StringRef Root) {
   Closure Result;
   Result.Files = {&source(Path)};
-  SmallPtrSet<const Source *, 32> Seen = {Result.Files[0]};
-  auto Visit = [&](const Scan::Include &Wanted, StringRef From) {
-    StringRef Found = resolve(Wanted, From, Given, Root, Result);
-    if (!Found.empty() && Seen.insert(&source(Found)).second)
-      Result.Files.push_back(&source(Found));
+  DenseMap<const Source *, unsigned> Numbers = {{Result.Files[0], 0}};
+  auto Visit = [&](const Scan::Include &Wanted, unsigned From) {
+    StringRef Found =
+        resolve(Wanted, Result.Files[From]->Path, Given, Root, Result);
+    if (Found.empty())
+      return;
+    auto [To, IsNew] = Numbers.try_emplace(&source(Found), Result.Files.size());
+    if (IsNew)
+      Result.Files.push_back(To->first);
+    Result.Edges.push_back({From, Wanted.Line, To->second});
   };
   for (const std::string &Forced : Given.ForcedIncludes)
-    Visit({Forced, false}, Path);
+    Visit({Forced, false}, 0);
   for (size_t I = 0; I < Result.Files.size(); ++I) {
     const Source &File = *Result.Files[I];
     Result.Features |= File.Shows.Features;
     if (!File.Problem.empty())
       Result.Features |= MayHoldFinding;
     for (const Scan::Include &Wanted : File.Shows.Includes)
-      Visit(Wanted, File.Path);
+      Visit(Wanted, I);
   }
   if (languageOf(Path) == Language::Fortran)
     followModules(Result, Root);

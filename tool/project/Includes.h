@@ -19,8 +19,15 @@ struct Source {
 };
 
 struct Closure {
+  /// An #include between two of Files. One that a flag forces has line 0.
+  struct Edge {
+    unsigned From, Line, To;
+  };
+
   /// The file itself, then the project's files that it may include.
   std::vector<const Source *> Files;
+  /// Sorted by From and Line.
+  std::vector<Edge> Edges;
   std::vector<InferredHeader> Inferred;
   /// The names of the system's headers that they include.
   llvm::StringSet<> SystemHeaders;
@@ -38,6 +45,8 @@ public:
                  llvm::StringRef Root);
   /// Whether a library's header may spell a call for the file that \p Reads it.
   bool libraryNamesApi(const Closure &Reads, const Flags &Given);
+  /// Whether a link in the tree gives the real \p Path a name that ends in .cu.
+  bool isLinkedAsCuda(llvm::StringRef Path, llvm::StringRef Root);
 
 private:
   /// Paths by their last component, in lower case.
@@ -62,6 +71,7 @@ private:
   const Toolchain &Tools;
   llvm::StringMap<Source> Sources;
   llvm::StringMap<Tree> Trees;
+  llvm::StringSet<> LinkedAsCuda;
   /// For each root, the paths by the Fortran modules that they define.
   llvm::StringMap<Tree> ModuleFiles;
   llvm::StringMap<bool> HoldsProgram, LibraryNamesApi;

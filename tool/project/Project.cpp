@@ -1,5 +1,8 @@
 #include "project/Project.h"
+#include "project/Guess.h"
+#include "support/Pack.h"
 #include "support/Paths.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -30,32 +33,46 @@ Expected<const Database *> Project::databaseFor(StringRef Folder,
   return &Databases[Path];
 }
 
-static Language chooseLanguage(const Unit &File) {
-  Language ByName = languageOf(File.File.Path).value_or(Language::Cuda);
-  if (ByName == Language::Fortran)
-    return ByName;
-  Language Lang = File.Given.Lang.value_or(ByName);
-  unsigned Own = File.source().Shows.Features, All = File.Reads.Features;
-  if (Lang != Language::C &&
-      (Own & AlwaysIncludesHip || (All & IncludesHip && !(All & IncludesCuda))))
-    return Language::Hip;
-  if (Lang == Language::Cxx && Own & AlwaysHasKernelCode)
-    return Language::Cuda;
-  return Lang;
+/// What the flags and the file's name say.
+Language Project::namedLanguage(const Unit &File) {
+  const std::string &Path = File.File.Path;
+  Language ByName = languageOf(Path).value_or(Language::Cuda);
+  if (ByName == Language::Fortran || File.Given.Lang)
+    return ByName == Language::Fortran ? ByName : *File.Given.Lang;
+  auto IsCudaLink = [&](StringRef Given) {
+    return Given.ends_with(".cu") && realPath(Given) == Path;
+  };
+  bool MayBeLinked = (ByName == Language::Cxx || ByName == Language::C) &&
+                     !File.Listed && File.Reads.Features & MayHoldFinding;
+  return MayBeLinked && (Includes.isLinkedAsCuda(Path, File.File.Root) ||
+                         any_of(Asked.Paths, IsCudaLink))
+             ? Language::Cuda
+             : ByName;
 }
 
-/// Code under `#ifdef USE_CUDA` is the code that we are here for.
-static std::vector<std::string> assumedSwitches(const Unit &File) {
-  std::set<std::string> Names;
-  for (const Source *Read : File.Reads.Files)
-    Names.insert(Read->Shows.TestedSwitches.begin(),
-                 Read->Shows.TestedSwitches.end());
-  for (const Source *Read : File.Reads.Files)
-    for (const std::string &Name : Read->Shows.DefinedSwitches)
-      Names.erase(Name);
-  for (StringRef Flag : File.Given.Macros)
-    Names.erase(Flag.drop_front(2).split('=').first.str());
-  return {Names.begin(), Names.end()};
+/// Equal for two entries that read a file alike, as those of a static and a
+/// shared library do.
+static std::string signatureOf(const Unit &File) {
+  const Flags &Given = File.Given;
+  std::vector<std::string> Macros;
+  for (StringRef Flag : Given.Macros) {
+    StringRef Name = getToken(Flag.drop_front(2), "=(").first;
+    auto Mentions = [&](const Source *Read) {
+      return Read->Shows.uses(Name) ||
+             any_of(Read->Shows.Lines.all(), [&](const Directive &Each) {
+               return StringRef(Each.Text).contains(Name);
+             });
+    };
+    auto ExpandsToIt = [&](StringRef Other) {
+      return Other.split('=').second.contains(Name);
+    };
+    if (!File.Reads.Libraries.empty() || any_of(File.Reads.Files, Mentions) ||
+        any_of(Given.Macros, ExpandsToIt))
+      Macros.push_back(Flag.str());
+  }
+  return pack(File.Lang, Macros, Given.Standard, Given.QuotedFolders,
+              Given.Folders, Given.SystemFolders, Given.ForcedIncludes,
+              Given.Others);
 }
 
 Expected<Unit> Project::describe(const Input &File) {
@@ -67,19 +84,37 @@ Expected<Unit> Project::describe(const Input &File) {
   if (!Commands)
     return Commands.takeError();
 
+  std::vector<Flags> Builds;
+  if (*Commands)
+    Builds = (*Commands)->find(File.Path);
+  bool Listed = !Builds.empty();
+  if (Asked.FixedFlags)
+    Builds = {translateUserFlags(*Asked.FixedFlags, "")};
+  else if (!Listed)
+    Builds = {*Commands ? (*Commands)->borrow(File.Path) : Flags()};
+
+  Unit First = describe(File, *Rules, Builds[0], Listed);
+  StringSet<> Signatures;
+  if (Builds.size() > 1)
+    Signatures.insert(signatureOf(First));
+  for (const Flags &Build : drop_begin(Builds))
+    if (Unit Other = describe(File, *Rules, Build, Listed);
+        Signatures.insert(signatureOf(Other)).second)
+      First.Others.push_back(std::move(Other));
+  return First;
+}
+
+Unit Project::describe(const Input &File, const Config &Rules,
+                       const Flags &Build, bool Listed) {
   Unit Result;
   Result.File = File;
+  Result.Listed = Listed;
+  Result.MayGuess = !Listed && !Asked.FixedFlags;
   Flags &Given = Result.Given;
-  Given = translateUserFlags(Rules->ExtraArgsBefore, "");
+  Given = translateUserFlags(Rules.ExtraArgsBefore, "");
   Given.append(translateUserFlags(Asked.ExtraArgsBefore, ""));
-  if (Asked.FixedFlags) {
-    Given.append(translateUserFlags(*Asked.FixedFlags, ""));
-  } else if (*Commands) {
-    std::vector<Flags> Own = (*Commands)->find(File.Path);
-    Result.Listed = !Own.empty();
-    Given.append(Result.Listed ? Own[0] : (*Commands)->borrow(File.Path));
-  }
-  Given.append(translateUserFlags(Rules->ExtraArgs, ""));
+  Given.append(Build);
+  Given.append(translateUserFlags(Rules.ExtraArgs, ""));
   Given.append(translateUserFlags(Asked.ExtraArgs, ""));
 
   // The headers of two toolkits do not mix, and these are searched anyway.
@@ -90,11 +125,8 @@ Expected<Unit> Project::describe(const Input &File) {
               sys::fs::exists(joinPath(Folder, "driver_types.h")));
     });
   Result.Reads = Includes.follow(File.Path, Given, File.Root);
-  Result.Lang = chooseLanguage(Result);
-  if (!Result.Listed && !Asked.FixedFlags && Result.Lang != Language::Hip)
-    Result.Assumed = assumedSwitches(Result);
-  for (const std::string &Name : Result.Assumed)
-    Given.Macros.push_back("-D" + Name);
+  Result.Lang = chooseLanguage(Result, {namedLanguage(Result), {}}, Tools);
+  Result.Calls = Calls.callsOf(Result.Reads);
   return Result;
 }
 
@@ -154,13 +186,15 @@ static void addLibraries(Prelude &Start, const Closure &Reads) {
     Start.Extras.emplace_back("curand_kernel.h");
 }
 
-static Job makeJob(const Unit &File, Language Lang, const Toolchain &Tools) {
+Job Project::jobFor(const Unit &File, const Setting &How) const {
+  Language Lang = How.Lang;
   const Flags &Given = File.Given;
   Job Work;
   Work.Path = File.File.Path;
   Work.Inferred = File.Reads.Inferred;
   Prelude &Start = Work.Start;
   Start.Lang = Lang;
+  Start.SkipSystemBodies = Asked.Shortcuts;
   Start.Command = Tools.Command;
   Start.SystemFolders = Tools.SystemFolders;
   addLanguage(Start, Tools);
@@ -178,6 +212,8 @@ static Job makeJob(const Unit &File, Language Lang, const Toolchain &Tools) {
 
   for (const std::string &Macro : Given.Macros)
     (shapesPrelude(Macro) ? Start.Command : Work.Arguments).push_back(Macro);
+  for (const std::string &Macro : How.Macros)
+    Work.Arguments.push_back("-D" + Macro);
   if (IsC && File.Reads.Features & IncludesHip)
     Work.Arguments.emplace_back("-D__HIP_PLATFORM_AMD__");
   for (auto [Flag, Folders] : {std::pair("-iquote", &Given.QuotedFolders),
@@ -197,18 +233,14 @@ static Job makeJob(const Unit &File, Language Lang, const Toolchain &Tools) {
 }
 
 Job Project::jobFor(const Unit &File) const {
-  Job Work = makeJob(File, File.Lang, Tools);
-  Work.Start.SkipSystemBodies = Asked.Shortcuts;
-  return Work;
+  return jobFor(File, Guesser(File, Tools).first());
 }
 
-std::optional<Job> Project::retry(const Unit &File, const Job &Tried,
+std::optional<Job> Project::retry(const Unit &File, const Setting &How,
+                                  const Job &Tried,
                                   const Parsed &Result) const {
-  if (Result.NeedsCuda && Tried.Start.Lang == Language::Cxx) {
-    Job Work = makeJob(File, Language::Cuda, Tools);
-    Work.Start.SkipSystemBodies = Asked.Shortcuts;
-    return Work;
-  }
+  if (Result.NeedsCuda && Tried.Start.Lang == Language::Cxx)
+    return jobFor(File, {Language::Cuda, How.Macros});
   Job Work = Tried;
   if (Result.ErrorCount && Result.TargetClash && !Tried.BothTargets &&
       (Tried.Start.Lang == Language::Cuda ||

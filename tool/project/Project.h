@@ -4,24 +4,9 @@
 
 #include "project/Config.h"
 #include "project/Database.h"
-#include "project/Includes.h"
-#include "project/Walk.h"
+#include "project/Unit.h"
 
 namespace cudatidy {
-
-/// A file that may be parsed as a translation unit.
-struct Unit {
-  Input File;
-  Flags Given;
-  /// The database has an entry for it.
-  bool Listed = false;
-  Language Lang = Language::Cuda;
-  Closure Reads;
-  /// Macros that were defined because a CUDA build would, with none to ask.
-  std::vector<std::string> Assumed;
-
-  const Source &source() const { return *Reads.Files.front(); }
-};
 
 class Project {
 public:
@@ -38,21 +23,31 @@ public:
   /// False if only a link to another file can bring a finding into \p File.
   bool mayHoldFinding(const Unit &File) {
     return File.Reads.Features & MayHoldFinding ||
-           Includes.libraryNamesApi(File.Reads, File.Given);
+           Includes.libraryNamesApi(File.Reads, File.Given) ||
+           llvm::any_of(File.Others, [&](const Unit &Other) {
+             return mayHoldFinding(Other);
+           });
   }
 
   /// The first way to parse a unit's host side.
+  Job jobFor(const Unit &File, const Setting &How) const;
+  /// The same, with the macros that are the first guess.
   Job jobFor(const Unit &File) const;
   /// Another way, if \p Result suggests one. Each is suggested once at most.
-  std::optional<Job> retry(const Unit &File, const Job &Tried,
-                           const Parsed &Result) const;
+  std::optional<Job> retry(const Unit &File, const Setting &How,
+                           const Job &Tried, const Parsed &Result) const;
 
   const Options &Asked;
   const Toolchain Tools;
   Configs Configuration;
 
 private:
+  Unit describe(const Input &File, const Config &Rules, const Flags &Build,
+                bool Listed);
+  Language namedLanguage(const Unit &File);
+
   IncludeFinder Includes;
+  CallFinder Calls;
   llvm::StringMap<std::string> DatabasePaths;
   llvm::StringMap<Database> Databases;
 };

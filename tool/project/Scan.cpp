@@ -2,6 +2,7 @@
 #include "api/Api.h"
 #include "parse/Dialect.h"
 #include "parse/Tokens.h"
+#include "project/Calls.h"
 #include "support/Pack.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
@@ -211,11 +212,21 @@ bool mayBePasted(Tokens Line, size_t I) {
          Beginnings.contains(Word);
 }
 
+unsigned featuresOfName(StringRef Name) {
+  if (!api::isRelevantIdentifier(Name))
+    return 0;
+  if (!api::isKnownFunction(Name))
+    return MayHoldFinding | (Name == "annotate" ? NamesApi : 0U);
+  return MayHoldFinding | NamesApi | (isCopyName(Name) ? NamesCopy : 0U) |
+         (Name.starts_with("hip") ? NamesHip : NamesCuda);
+}
+
 class Scanner {
 public:
   Scan read(const std::string &Text, bool IsC) {
     std::vector<RawToken> All = tokenize(Text), Code;
     NameReader Names(Result, IsC);
+    LineCounter Numbers(Text);
     for (Tokens Rest = All; !Rest.empty();) {
       size_t Length = 1;
       while (Length < Rest.size() && !Rest[Length].StartsLine)
@@ -227,13 +238,16 @@ public:
         append_range(Code, Line);
         continue;
       }
-      readDirective(Line);
-      if (textAt(Line, 1) == "define")
+      readDirective(Line, Numbers.lineOf(Line[0].Text));
+      if (textAt(Line, 1) == "define" && Line.size() > 2) {
         Names.readLoosely(Line.drop_front(2));
+        noteUses(Line.drop_front(3));
+      }
     }
     Names.read(Code);
-    for (auto *List :
-         {&Result.Declares, &Result.Defines, &Result.DefinesInline}) {
+    noteUses(Code);
+    for (auto *List : {&Result.Words, &Result.Declares, &Result.Defines,
+                       &Result.DefinesInline}) {
       sort(*List);
       List->erase(std::unique(List->begin(), List->end()), List->end());
     }
@@ -241,10 +255,17 @@ public:
   }
 
 private:
-  void readDirective(Tokens Line) {
+  void noteUses(Tokens Code) {
+    for (const RawToken &Word : Code)
+      if (Word.IsName && Used.insert(Word.Text).second)
+        Result.Words.push_back(hashOf(Word.Text));
+  }
+
+  void readDirective(Tokens Line, unsigned Number) {
+    Result.Lines.add(Line.drop_front(), Number);
     StringRef Name = textAt(Line, 1);
     if (Name == "include" || Name == "include_next")
-      return readInclude(Line.drop_front(2));
+      return readInclude(Line.drop_front(2), Number);
     if (Name.starts_with("if"))
       ++Conditions;
     else if (Name == "endif" && Conditions > 0)
@@ -260,7 +281,7 @@ private:
     readWords(Line, /*Always=*/false);
   }
 
-  void readInclude(Tokens Line) {
+  void readInclude(Tokens Line, unsigned Number) {
     if (Line.empty())
       return;
     StringRef Text(Line.front().Text.begin(),
@@ -271,10 +292,10 @@ private:
       return;
     }
     StringRef Name = Text.split(Angled ? '>' : '"').first;
-    Result.Includes.push_back({Name.str(), Angled});
-    if (Name.starts_with("hip/"))
+    Result.Includes.push_back({Name.str(), Angled, Number});
+    if (isHipHeader(Name))
       Result.Features |= IncludesHip | (Conditions ? 0U : AlwaysIncludesHip);
-    if (isOneOf(Name, {"cuda.h", "cuda_runtime.h", "cuda_runtime_api.h"}))
+    if (isCudaHeader(Name))
       Result.Features |= IncludesCuda;
     if (!Conditions && isOneOf(Name, {"concepts", "span", "ranges", "bit",
                                       "numbers", "source_location", "compare"}))
@@ -298,22 +319,32 @@ private:
         Result.Features |= AlwaysDefinesMain;
       if (mayBePasted(Line, I))
         Result.Features |= MayHoldFinding | NamesApi;
+      if (Next == ")" && Word.starts_with("Mem"))
+        Result.Features |= NamesCopy;
       if (Always && (Word == "consteval" || Word == "constinit" ||
                      (Word == "concept" && textAt(Line, I + 2) == "=")))
         Result.Features |= UsesCxx20;
-      if (Seen.insert(Word).second && api::isRelevantIdentifier(Word))
-        Result.Features |=
-            MayHoldFinding |
-            (api::isKnownFunction(Word) || Word == "annotate" ? NamesApi : 0U);
+      if (Seen.insert(Word).second)
+        Result.Features |= featuresOfName(Word);
     }
   }
 
   Scan Result;
   unsigned Conditions = 0;
-  DenseSet<StringRef> Seen;
+  DenseSet<StringRef> Seen, Used;
 };
 
 } // namespace
+
+bool Scan::uses(StringRef Name) const {
+  return binary_search(Words, hashOf(Name));
+}
+
+bool isCudaHeader(StringRef Name) {
+  return isOneOf(Name, {"cuda.h", "cuda_runtime.h", "cuda_runtime_api.h"});
+}
+
+bool isHipHeader(StringRef Name) { return Name.starts_with("hip/"); }
 
 bool configuresLibraries(StringRef Macro) {
   Macro = Macro.ltrim('_');

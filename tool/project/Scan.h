@@ -2,7 +2,7 @@
 #ifndef CUDATIDY_PROJECT_SCAN_H
 #define CUDATIDY_PROJECT_SCAN_H
 
-#include "llvm/ADT/StringRef.h"
+#include "project/Directives.h"
 #include <string>
 #include <vector>
 
@@ -24,16 +24,24 @@ enum Feature : unsigned {
   AlwaysDefinesMain = 1 << 9,
   /// It spells a checked call, an annotation, or a piece to paste a call from.
   NamesApi = 1 << 10,
+  /// It spells a call of CUDA's, one of HIP's, and a copy or set of either.
+  NamesCuda = 1 << 11,
+  NamesHip = 1 << 12,
+  NamesCopy = 1 << 13,
 };
 
 struct Scan {
   struct Include {
     std::string Name;
     bool Angled;
+    unsigned Line = 0;
   };
 
   std::vector<Include> Includes;
+  Directives Lines;
   unsigned Features = 0;
+  /// Sorted hashes of the names in its code and in its macros' bodies.
+  std::vector<uint64_t> Words;
   /// Macros named like USE_CUDA that it tests, and that it defines.
   std::vector<std::string> TestedSwitches, DefinedSwitches;
   /// Hashes of the names by which it may be linked to other files. Too many
@@ -43,8 +51,12 @@ struct Scan {
   std::vector<uint64_t> DefinesInline;
   /// Fortran's, in lower case.
   std::vector<std::string> UsedModules, DefinedModules;
+
+  bool uses(llvm::StringRef Name) const;
 };
 
+bool isCudaHeader(llvm::StringRef Name);
+bool isHipHeader(llvm::StringRef Name);
 bool configuresLibraries(llvm::StringRef Macro);
 
 Scan scanSource(const std::string &Text, bool IsC = false);

@@ -31,25 +31,48 @@ namespace {
 
 using Group = std::vector<const Shelved *>;
 
-/// Each group of host sides, and again with the device sides in their place.
-std::vector<Group> groupsOf(ArrayRef<Sides> Files) {
+/// Each group of host sides that has a member in \p Layer, and again with the
+/// device sides in their place.
+void addGroups(ArrayRef<const Sides *> All, StringRef Layer,
+               std::vector<Group> &Groups) {
+  StringSet<> Replaced;
+  for (const Sides *File : All)
+    if (File->Layer == Layer)
+      Replaced.insert(File->Host.Links.Path);
+  std::vector<const Sides *> Files;
   std::vector<const ir::Outline *> Hosts;
-  for (const Sides &File : Files)
-    Hosts.push_back(&File.Host.Links);
-  std::vector<Group> Groups, DeviceGroups;
+  for (const Sides *File : All)
+    if (File->Layer == Layer ||
+        (File->Layer.empty() && !Replaced.contains(File->Host.Links.Path))) {
+      Files.push_back(File);
+      Hosts.push_back(&File->Host.Links);
+    }
+  std::vector<Group> DeviceGroups;
   for (const std::vector<size_t> &Linked : linkGroups(Hosts)) {
+    if (none_of(Linked, [&](size_t I) { return Files[I]->Layer == Layer; }))
+      continue;
     Group Host, Device;
     for (size_t Member : Linked) {
-      const Sides &File = Files[Member];
+      const Sides &File = *Files[Member];
+      bool Differs =
+          File.Device.hasModule() && File.Device.Hash != File.Host.Hash;
       Host.push_back(&File.Host);
-      Device.push_back(File.Device.hasModule() ? &File.Device : &File.Host);
+      Device.push_back(Differs ? &File.Device : &File.Host);
     }
-    bool Differs = Host != Device;
-    Groups.push_back(std::move(Host));
-    if (Differs)
+    if (Host != Device)
       DeviceGroups.push_back(std::move(Device));
+    Groups.push_back(std::move(Host));
   }
   append_range(Groups, DeviceGroups);
+}
+
+std::vector<Group> groupsOf(ArrayRef<const Sides *> Files) {
+  std::set<StringRef> Layers;
+  for (const Sides *File : Files)
+    Layers.insert(File->Layer);
+  std::vector<Group> Groups;
+  for (StringRef Layer : Layers)
+    addGroups(Files, Layer, Groups);
   return Groups;
 }
 
@@ -209,15 +232,24 @@ private:
 
 } // namespace
 
-Expected<Checked> checkAll(ArrayRef<Sides> Files, Configs &Configuration,
-                           const Options &Asked, Cache &Store,
-                           const Shelf &Room) {
+Expected<Checked> checkAll(ArrayRef<const Sides *> Files,
+                           ArrayRef<const Sides *> Guesses,
+                           Configs &Configuration, const Options &Asked,
+                           Cache &Store, const Shelf &Room) {
   Checker Checks(Asked, Store, Room);
-  for (const Sides &File : Files)
-    for (const Shelved *Side : {&File.Host, &File.Device})
+  for (const Sides *File : concat<const Sides *const>(Files, Guesses))
+    for (const Shelved *Side : {&File->Host, &File->Device})
       if (Error Bad = Checks.loadConfigs(Side->Links, Configuration))
         return Bad;
-  return Checker::merge(Checks.run(groupsOf(Files)));
+  std::vector<Group> Groups = groupsOf(Files);
+  size_t Certain = Groups.size();
+  append_range(Groups, groupsOf(Guesses));
+  std::vector<Checked> Parts = Checks.run(Groups);
+  for (Checked &Guessed : drop_begin(Parts, Certain)) {
+    Guessed.Unfinished.clear();
+    Guessed.Failures.clear();
+  }
+  return Checker::merge(std::move(Parts));
 }
 
 } // namespace cudatidy

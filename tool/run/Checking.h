@@ -8,9 +8,12 @@
 
 namespace cudatidy {
 
-/// One file's modules. The device side is there only if it differs.
+/// One file's modules. The device side is there only if it may differ.
 struct Sides {
   Shelved Host, Device;
+  /// If not empty, they take the place of the file's other modules, together
+  /// with those of other files in the same layer.
+  std::string Layer;
 };
 
 struct Checked : Report {
@@ -22,8 +25,10 @@ struct Checked : Report {
   std::vector<std::unique_ptr<ir::Module>> Modules;
 };
 
-/// The findings are in no order, and one may come more than once.
-llvm::Expected<Checked> checkAll(llvm::ArrayRef<Sides> Files,
+/// The findings are in no order, and one may come more than once. \p Guesses
+/// are linked only to each other, and add only findings and calls reached.
+llvm::Expected<Checked> checkAll(llvm::ArrayRef<const Sides *> Files,
+                                 llvm::ArrayRef<const Sides *> Guesses,
                                  Configs &Configuration, const Options &Asked,
                                  Cache &Store, const Shelf &Room);
 

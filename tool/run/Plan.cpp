@@ -87,9 +87,15 @@ static void addIncluders(Project &Sources, std::vector<Task> &Tasks,
 }
 
 static std::vector<size_t> leadersOf(ArrayRef<Task> Tasks) {
+  std::vector<Closure> Merged;
+  Merged.reserve(Tasks.size());
   std::vector<const Closure *> Units;
-  for (const Task &Each : Tasks)
-    Units.push_back(&Each.Reads);
+  for (const Task &Each : Tasks) {
+    Units.push_back(Each.Others.empty() ? &Each.Reads
+                                        : &Merged.emplace_back(Each.Reads));
+    for (const Unit &Other : Each.Others)
+      append_range(Merged.back().Files, Other.Reads.Files);
+  }
   return linkUnits(Units);
 }
 

@@ -1,18 +1,14 @@
 #include "run/Run.h"
 #include "run/Checking.h"
 #include "run/NoLint.h"
-#include "run/Parsing.h"
+#include "run/Reading.h"
 #include "run/Status.h"
 #include "support/Paths.h"
-#include "llvm/ADT/DenseSet.h"
 
 using namespace llvm;
 
 namespace cudatidy {
 namespace {
-
-/// The host side takes the branches for old GPUs, so this takes those for new.
-constexpr unsigned DeviceArchitecture = 900;
 
 class Session {
 public:
@@ -22,9 +18,11 @@ public:
   }
 
   Expected<Results> run() {
-    parseAll();
-    Expected<Checked> Found =
-        checkAll(Loaded, Sources.Configuration, Asked, Store, Room);
+    Reader Parses(Sources, Parser, Reports);
+    Parses.readAll(Tasks);
+    Expected<Checked> Found = checkAll(
+        Parses.modules(/*Guessed=*/false), Parses.modules(/*Guessed=*/true),
+        Sources.Configuration, Asked, Store, Room);
     Store.prune();
     if (!Found)
       return Found.takeError();
@@ -47,118 +45,6 @@ public:
   }
 
 private:
-  /// Includers go first; what they did not read is then parsed alone.
-  void parseAll() {
-    std::vector<const Task *> Waiting;
-    for (const Task &File : Tasks)
-      if (!File.source().Problem.empty())
-        addReason(Reports[File.File.Path], FileReport::Failed,
-                  File.source().Problem);
-      else if (File.Needed && (File.Lang != Language::Fortran ||
-                               File.Reads.Features & MayHoldFinding))
-        Waiting.push_back(&File);
-
-    while (!Waiting.empty()) {
-      DenseSet<const Source *> Included;
-      for (const Task *File : Waiting)
-        Included.insert(File->Reads.Files.begin() + 1, File->Reads.Files.end());
-      auto Later = std::stable_partition(
-          Waiting.begin(), Waiting.end(), [&](const Task *File) {
-            return !File->IsIncluded || !Included.contains(&File->source());
-          });
-      // Files that include each other are all that is left.
-      if (Later == Waiting.begin())
-        Later = Waiting.end();
-      parse(ArrayRef(Waiting).take_front(Later - Waiting.begin()));
-      Waiting.erase(Waiting.begin(), Later);
-      erase_if(Waiting, [&](const Task *File) { return wasRead(*File); });
-    }
-  }
-
-  /// An included file is whole if any of its includers read it without error.
-  bool wasRead(const Task &File) {
-    auto Found = ReadBy.find(File.File.Path);
-    if (Found == ReadBy.end())
-      return false;
-    if (!ReadWhole.contains(File.File.Path))
-      addReason(Reports[File.File.Path], FileReport::Partial,
-                "parse errors where " + displayPath(Found->second) +
-                    " includes it");
-    return true;
-  }
-
-  /// Tries other ways while errors suggest them, and keeps the best.
-  std::vector<Shelved> parseHostSides(ArrayRef<const Task *> Files,
-                                      std::vector<Job> &Best) {
-    for (const Task *File : Files)
-      Best.push_back(Sources.jobFor(*File));
-    std::vector<Shelved> Results = Parser.run(Best);
-    std::vector<Job> Retries;
-    std::vector<size_t> Owners;
-    auto Consider = [&](size_t Owner, const Job &Tried, const Parsed &Result) {
-      if (std::optional<Job> Next =
-              Sources.retry(*Files[Owner], Tried, Result)) {
-        Retries.push_back(std::move(*Next));
-        Owners.push_back(Owner);
-      }
-    };
-    for (size_t I = 0; I < Files.size(); ++I)
-      Consider(I, Best[I], Results[I]);
-    while (!Retries.empty()) {
-      std::vector<Job> Jobs = std::exchange(Retries, {});
-      std::vector<size_t> For = std::exchange(Owners, {});
-      std::vector<Shelved> Answers = Parser.run(Jobs);
-      for (auto [Owner, Tried, Result] : zip(For, Jobs, Answers)) {
-        Consider(Owner, Tried, Result);
-        if (Result.hasModule() &&
-            Result.ErrorCount < Results[Owner].ErrorCount) {
-          Best[Owner] = Tried;
-          Results[Owner] = std::move(Result);
-        }
-      }
-    }
-    return Results;
-  }
-
-  void parse(ArrayRef<const Task *> Files) {
-    std::vector<Job> Jobs, DeviceJobs;
-    std::vector<Shelved> Hosts = parseHostSides(Files, Jobs);
-    std::vector<size_t> DeviceOwners;
-    for (auto [File, Work, Result] : zip(Files, Jobs, Hosts)) {
-      Reports[Work.Path] = reportOf(*File, Result);
-      if (!Result.hasModule())
-        continue;
-      noteReads(Work.Path, Result);
-      if (Result.TestsArchitecture) {
-        DeviceJobs.emplace_back(Work).Architecture = DeviceArchitecture;
-        DeviceOwners.push_back(Loaded.size());
-      }
-      Loaded.push_back({std::move(Result), {}});
-    }
-
-    std::vector<Shelved> Devices = Parser.run(DeviceJobs);
-    for (auto [Owner, Work, Result] : zip(DeviceOwners, DeviceJobs, Devices)) {
-      FileReport &Report = Reports[Work.Path];
-      if (!Result.Errors.empty() && Report.Status == FileReport::Analysed) {
-        addReason(Report, FileReport::Partial,
-                  "on the device side, " + describe(Result.Errors.front()));
-        Report.Errors = Result.Errors;
-      }
-      if (Result.hasModule() && Result.Hash != Loaded[Owner].Host.Hash) {
-        noteReads(Work.Path, Result);
-        Loaded[Owner].Device = std::move(Result);
-      }
-    }
-  }
-
-  void noteReads(const std::string &Path, const Parsed &Result) {
-    for (const std::string &Read : Result.UserFiles) {
-      ReadBy.try_emplace(Read, Path);
-      if (!is_contained(Result.FilesWithErrors, Read))
-        ReadWhole.insert(Read);
-    }
-  }
-
   void keepShown(std::vector<Finding> Findings) {
     StringSet<> Named, Covered;
     for (const Task &File : Tasks) {
@@ -214,11 +100,7 @@ private:
   Shelf Room;
   Parsing Parser;
   Results Out;
-  std::vector<Sides> Loaded;
   StringMap<FileReport> Reports;
-  /// For each file that a parse read, the first main file that did.
-  StringMap<std::string> ReadBy;
-  StringSet<> ReadWhole;
 };
 
 } // namespace

@@ -20,6 +20,25 @@ struct FileReport {
 
 llvm::StringRef statusName(FileReport::StatusType Status);
 
+/// A copy or set call that the analysis did not run.
+struct UncheckedCall {
+  std::string Path;
+  unsigned Line = 0;
+  /// Neither names a place, so the calls with one cause have the same two.
+  /// Each is a phrase in lower case.
+  std::string Reason, Cure;
+};
+
+/// Of the selected files and the project's headers that they include.
+struct CallCoverage {
+  /// The copy and set calls in their text, outside comments and `#if 0`.
+  size_t Calls = 0;
+  /// Sorted by place.
+  std::vector<UncheckedCall> Unchecked;
+
+  size_t checked() const { return Calls - Unchecked.size(); }
+};
+
 /// What a GPU made of a finding.
 struct GpuTrial {
   std::string Verdict, Evidence, Gpu;
@@ -32,6 +51,7 @@ struct Results {
   std::vector<FileReport> Files;
   /// Sorted by place, each once, less those that NOLINT or a filter hides.
   std::vector<Finding> Findings;
+  CallCoverage Coverage;
   /// One for each finding after `confirm`, and otherwise none.
   std::vector<GpuTrial> Trials;
   /// The text that the findings' places in each file refer to.

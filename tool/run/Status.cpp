@@ -42,22 +42,46 @@ static std::string listOf(ArrayRef<std::string> Names) {
   return List;
 }
 
-FileReport reportOf(const Task &File, const Parsed &Result) {
-  FileReport Report;
-  Report.Path = File.File.Path;
-  Report.Errors = Result.Errors;
+std::string spell(const Setting &How) {
+  std::string Text;
+  for (const std::string &Macro : How.Macros)
+    Text += "-D" + Macro + " ";
+  static const std::map<Language, StringRef> Names = {{Language::Cuda, "CUDA"},
+                                                      {Language::Hip, "HIP"}};
+  if (!Text.empty())
+    return StringRef(Text).rtrim().str();
+  return Names.count(How.Lang) ? ("no macro, as " + Names.at(How.Lang)).str()
+                               : "no macro";
+}
+
+void report(const Reading &Parse, FileReport &Report) {
+  const Unit &File = *Parse.File;
+  const Parsed &Result = Parse.Host;
+  if (Parse.Role == Reading::Guess || Parse.Role == Reading::Dropped)
+    return addReason(Report, FileReport::Analysed,
+                     (Parse.Role == Reading::Guess ? "checked again with "
+                                                   : "does not parse with ") +
+                         spell(Parse.How));
+  StringRef Which = Parse.Role == Reading::Entry
+                        ? "for a further entry in the database, "
+                        : "";
+  if (Report.Errors.empty())
+    Report.Errors = Result.Errors;
   std::string First = Result.Errors.empty() ? "the parser did not start"
                                             : describe(Result.Errors.front());
-  if (!Result.hasModule()) {
-    addReason(Report, FileReport::Failed, First);
-    return Report;
-  }
+  if (!Result.hasModule())
+    return addReason(Report, FileReport::Failed, Which + First);
   if (Result.ErrorCount)
     addReason(Report, FileReport::Partial,
-              Twine(Result.ErrorCount) +
+              Which + Twine(Result.ErrorCount) +
                   (Result.ErrorCount == 1 ? " parse error, at "
                                           : " parse errors, the first at ") +
                   First);
+  if (!Parse.Device.Errors.empty() && Report.Status == FileReport::Analysed) {
+    addReason(Report, FileReport::Partial,
+              "on the device side, " + describe(Parse.Device.Errors.front()));
+    Report.Errors = Parse.Device.Errors;
+  }
 
   auto Mention = [&](const Twine &Guess) {
     addReason(Report, FileReport::Analysed, Guess);
@@ -73,13 +97,12 @@ FileReport reportOf(const Task &File, const Parsed &Result) {
     else if (isTemplate(Header.Path))
       Mention("made '" + Header.Name + "' from " + displayPath(Header.Path));
   }
-  if (!File.Assumed.empty())
-    Mention("took as defined " + listOf(File.Assumed));
+  if (!Parse.How.Macros.empty())
+    Mention("took as defined " + listOf(Parse.How.Macros));
   if (!File.Given.Refused.empty())
     Mention("passed over the flags " + join(File.Given.Refused, " "));
   for (const std::string &Path : File.Given.Unread)
     Mention("could not read the options file " + displayPath(Path));
-  return Report;
 }
 
 } // namespace cudatidy

@@ -2,13 +2,15 @@
 #ifndef CUDATIDY_RUN_STATUS_H
 #define CUDATIDY_RUN_STATUS_H
 
-#include "run/Plan.h"
-#include "run/Run.h"
+#include "run/Reading.h"
 
 namespace cudatidy {
 
-/// The report of a file that a front end was given.
-FileReport reportOf(const Task &File, const Parsed &Result);
+/// Adds to the report of a file what one parse of it showed.
+void report(const Reading &Parse, FileReport &Report);
+
+/// As in `-DA -DB=2`.
+std::string spell(const Setting &How);
 
 /// Lowers the status to \p Status if that is worse, and adds to the reason.
 void addReason(FileReport &Report, FileReport::StatusType Status,

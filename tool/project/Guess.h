@@ -1,0 +1,59 @@
+// Finds the macros and the language under which a unit shows its copy calls.
+#ifndef CUDATIDY_PROJECT_GUESS_H
+#define CUDATIDY_PROJECT_GUESS_H
+
+#include "project/View.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace cudatidy {
+
+/// The compiler, the platform or the toolkit sets it, and no build does.
+bool isBuiltInMacro(llvm::StringRef Name);
+
+/// The language that the flags and the name give \p File, unless its active
+/// includes or its kernels ask for another.
+Language chooseLanguage(const Unit &File, const Setting &Named,
+                        const Toolchain &Tools);
+
+class Guesser {
+public:
+  Guesser(const Unit &File, const Toolchain &Tools)
+      : File(File), Tools(Tools) {}
+
+  /// What a plain CUDA build would define. A program that parses a file only
+  /// once, as an editor does, takes this.
+  Setting first();
+  /// \p How less the macros that show few of its calls, to try if it gave
+  /// errors.
+  Setting modest(Setting How);
+  /// The least change to \p From that shows \p Call and reaches no #error.
+  std::optional<Setting> show(const CopyCall &Call, Setting From);
+
+  const View &viewOf(const Setting &How);
+
+private:
+  /// A name and its value; with no value, it is undefined.
+  struct Move {
+    llvm::StringRef Name;
+    std::optional<std::string> Value;
+  };
+
+  llvm::BitVector shownBy(const Setting &How);
+  std::vector<std::string> namedSwitches() const;
+  std::optional<Setting> pass(Spot Obstacle, const Setting &From);
+  void addMoves(Spot Place, const Setting &From, std::vector<Move> &Moves,
+                llvm::SetVector<const Directive *> &Visited);
+  bool isFree(llvm::StringRef Name);
+  llvm::ArrayRef<Spot> definitionsOf(llvm::StringRef Name);
+  Setting after(Setting How, llvm::ArrayRef<Move> Moves) const;
+
+  const Unit &File;
+  const Toolchain &Tools;
+  std::map<std::string, View> Views;
+  /// Where each macro's #define lines are; here, Within is their own index.
+  llvm::StringMap<std::vector<Spot>> Definitions;
+};
+
+} // namespace cudatidy
+
+#endif
