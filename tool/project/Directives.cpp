@@ -10,7 +10,8 @@ static constexpr size_t MaxConditionTokens = 500;
 
 std::vector<StringRef> Directive::names() const {
   std::vector<StringRef> Names;
-  for (const RawToken &Word : drop_begin(tokenize(Text)))
+  std::vector<RawToken> Words = tokenize(Text);
+  for (const RawToken &Word : drop_begin(Words))
     if (Word.IsName && Word.Text != "defined")
       Names.push_back(Word.Text);
   return Names;
