@@ -10,16 +10,23 @@ add_custom_command(OUTPUT Build.cpp
 # A program takes from this archive only what it calls, so one with flags of
 # its own does not get those in command/.
 file(GLOB tool_sources CONFIGURE_DEPENDS
-  command/*.cpp parse/*.cpp project/*.cpp report/*.cpp run/*.cpp select/*.cpp
-  support/*.cpp)
+  command/*.cpp fix/*.cpp parse/*.cpp project/*.cpp report/*.cpp run/*.cpp
+  select/*.cpp support/*.cpp)
 add_library(CudaTidyTool STATIC ${tool_sources} Build.cpp)
 target_include_directories(CudaTidyTool PUBLIC .)
+# For its readers of check globs and of NOLINT comments.
+find_library(CLANG_TIDY_LIBRARY clangTidy REQUIRED PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH)
 target_link_libraries(CudaTidyTool PUBLIC
-  CudaTidyConfirm CudaTidyLower CudaTidyCore ${CLANG_CPP_LIBRARY} LLVM)
+  CudaTidyConfirm CudaTidyLower CudaTidyCore ${CLANG_TIDY_LIBRARY} ${CLANG_CPP_LIBRARY} LLVM)
 if(CUDA_TIDY_FORTRAN)
   target_link_libraries(CudaTidyTool PRIVATE CudaTidyFortran)
   set_source_files_properties(parse/Fortran.cpp PROPERTIES
     COMPILE_DEFINITIONS CUDA_TIDY_FORTRAN)
+  # llvm::WritableMemoryBuffer::getFile, by which flang reads a source.
+  set(flang_reader _ZN4llvm20WritableMemoryBuffer7getFileERKNS_5TwineEbSt8optionalINS_5AlignEE)
+  target_link_options(CudaTidyTool INTERFACE LINKER:--wrap=${flang_reader})
+  set_source_files_properties(support/Overlay.cpp PROPERTIES
+    COMPILE_DEFINITIONS FLANG_READER="${flang_reader}")
 endif()
 target_precompile_headers(CudaTidyTool PRIVATE
   <llvm/ADT/DenseSet.h> <llvm/ADT/STLExtras.h> <llvm/ADT/StringExtras.h>

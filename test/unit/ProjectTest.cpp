@@ -54,6 +54,8 @@ TEST(NoLint, FollowsClangTidy) {
   EXPECT_FALSE(hidden("// NOLINTNEXTLINE\n\n@"));
   EXPECT_TRUE(hidden("// NOLINTBEGIN(cuda-a)\n\n@\n// NOLINTEND(cuda-a)"));
   EXPECT_FALSE(hidden("// NOLINTBEGIN\n@\n"));
+  EXPECT_FALSE(hidden("// NOLINT\r\r@"));
+  EXPECT_TRUE(hidden("// NOLINTNEXTLINE\r@"));
   EXPECT_FALSE(
       hidden("// NOLINTBEGIN\n// NOLINTEND\n@\n// NOLINTBEGIN\n// NOLINTEND"));
 }

@@ -62,3 +62,25 @@ TEST(Hosted, ColumnsCountUtf16CodeUnits) {
   EXPECT_EQ(ColumnAfter("\xc3\xa9\xf0\x9f\x98\x80"), 4u);
   EXPECT_EQ(ColumnAfter("\xe9 \xe9"), 4u);
 }
+
+TEST(Hosted, LineHashesAreGitHubs) {
+  // What GitHub's upload computes for a file's last, empty line.
+  EXPECT_EQ(lineHashes("x\n").back(), "c129715d7a2bc9a3:1");
+  EXPECT_EQ(lineHashes("a = b;\nc\nd"), lineHashes("\ta=b;\r\n c\rd"));
+  std::string Same;
+  for (int Line = 0; Line < 60; ++Line)
+    Same += "f();\n";
+  std::vector<std::string> Hashes = lineHashes(Same);
+  ASSERT_EQ(Hashes.size(), 61u);
+  EXPECT_EQ(Hashes[1], Hashes[0].substr(0, Hashes[0].size() - 1) + "2");
+}
+
+TEST(Changes, UnchangedLinesAreTracedBack) {
+  Changes Changed;
+  Changed.addPatch("diff --git x y\n+++ b/a.cu\n@@ -2,3 +1,0 @@\n"
+                   "@@ -7,0 +5,2 @@\n@@ -9 +8 @@\n",
+                   "/top");
+  for (auto [Now, Before] :
+       {std::pair(1u, 1u), {2, 5}, {4, 7}, {7, 8}, {9, 10}})
+    EXPECT_EQ(Changed.formerLine("/top/a.cu", Now), Before);
+}

@@ -1,13 +1,14 @@
 #include "command/Command.h"
 #include "diagnose/Check.h"
+#include "fix/Fix.h"
 #include "project/Config.h"
-#include "report/Fix.h"
 #include "report/Formats.h"
 #include "support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/Process.h"
+#include <csignal>
 
 using namespace llvm;
 
@@ -34,6 +35,8 @@ const cl::cat Ours(flagCategory());
 cl::opt<std::string> FormatName("format", cl::value_desc("name"), Ours,
                                 cl::init("text"));
 cl::opt<bool> Fix("fix", Ours, cl::desc("Apply the fixes that findings offer"));
+cl::opt<bool> DryRun("dry-run", Ours,
+                     cl::desc("With --fix: print a patch, and write no file"));
 cl::opt<bool>
     FailOnPartial("fail-on-partial", Ours,
                   cl::desc("Exit 2 if a file was analysed only in part"));
@@ -114,16 +117,29 @@ int runChecks(const Options &Asked) {
 }
 
 /// False if a file could not be written.
-bool fixFiles(const Results &All) {
-  FixOutcome Outcome = applyFixes(All);
+bool fixFiles(const Results &All, const Options &Asked) {
+  FixOutcome Outcome = applyFixes(All, Asked, DryRun ? &outs() : nullptr);
+  outs().flush();
   for (const std::string &Problem : Outcome.Problems)
     reportTrouble(failure(Problem));
-  errs() << "cuda-tidy: fixed " << Outcome.Applied << " of "
-         << All.Findings.size();
+  raw_ostream &Log = All.Findings.empty() ? remarks(Asked) : errs();
+  Log << "cuda-tidy: " << (DryRun ? "would fix " : "fixed ") << Outcome.Applied
+      << " of " << All.Findings.size();
   if (Outcome.Deferred)
-    errs() << "; run again for " << Outcome.Deferred << " that overlapped";
-  errs() << '\n';
+    Log << "; run again for " << Outcome.Deferred << " that overlapped";
+  Log << '\n';
   return Outcome.Problems.empty();
+}
+
+Error rejectBadFlags() {
+  if (!chosenFormat())
+    return failure("no format is called '" + FormatName + "'; there are " +
+                   formatNames());
+  if (DryRun && !Fix)
+    return failure("--dry-run goes with --fix");
+  if (DryRun && chosenFormat() != formats().begin())
+    return failure("--dry-run prints a patch, so it takes no --format");
+  return Error::success();
 }
 
 } // namespace
@@ -141,16 +157,26 @@ bool isIncomplete(const Results &All) {
   });
 }
 
+raw_ostream &remarks(const Options &Asked) {
+  return Asked.Quiet ? nulls() : errs();
+}
+
+void summarise(const Results &All, const Options &Asked) {
+  printSummary(All, Asked.Verbose, isIncomplete(All) ? errs() : remarks(Asked));
+}
+
 int reportResults(const Results &All, const Options &Asked) {
-  chosenFormat()->Print(All, outs());
+  chosenFormat()->Print(All, DryRun ? errs() : outs());
   outs().flush();
-  printSummary(All, Asked.Verbose, errs());
-  if ((Fix && !fixFiles(All)) || isIncomplete(All))
+  summarise(All, Asked);
+  if ((Fix && !fixFiles(All, Asked)) || isIncomplete(All))
     return ExitTrouble;
   return All.Findings.empty() ? ExitClean : ExitFindings;
 }
 
 int cudaTidyMain(int Argc, const char **Argv) {
+  // A limit on the size of files is to fail a write, and not end the process.
+  std::signal(SIGXFSZ, SIG_IGN);
   std::vector<const char *> Arguments(Argv, Argv + Argc);
   auto *Run = runChecks;
   for (const Subcommand &Each : Subcommands)
@@ -165,9 +191,8 @@ int cudaTidyMain(int Argc, const char **Argv) {
   Expected<Options> Asked = parseCommandLine(Arguments, Overview.c_str());
   if (!Asked)
     return reportTrouble(Asked.takeError());
-  if (!chosenFormat())
-    return reportTrouble(failure("no format is called '" + FormatName +
-                                 "'; there are " + formatNames()));
+  if (Error Bad = rejectBadFlags())
+    return reportTrouble(std::move(Bad));
   outs().enable_colors(
       UseColor.getNumOccurrences()
           ? UseColor

@@ -26,6 +26,11 @@ int reportTrouble(llvm::Error Problem);
 /// under --fix, and returns the exit status.
 int reportResults(const Results &All, const Options &Asked);
 
+/// Where to say what --quiet leaves out.
+llvm::raw_ostream &remarks(const Options &Asked);
+/// Prints the summary to stderr.
+void summarise(const Results &All, const Options &Asked);
+
 /// Whether a file failed, or under --fail-on-partial was analysed in part.
 bool isIncomplete(const Results &All);
 

@@ -72,6 +72,9 @@ cl::opt<bool>
             cl::desc("Show the time and memory that each file takes"));
 cl::opt<bool> Verbose("verbose", Ours,
                       cl::desc("Show compiler errors and guessed headers"));
+cl::opt<bool>
+    Quiet("quiet", Ours,
+          cl::desc("Print no summary, unless something was not checked"));
 
 Error readShard(Options &Asked) {
   auto [Index, Count] = StringRef(Shard).split('/');
@@ -127,8 +130,10 @@ Expected<Options> parseCommandLine(std::vector<const char *> Arguments,
     Asked.CacheFolder = Cache::defaultFolder();
   Asked.CacheBytes = uint64_t(CacheSize) << 20;
   Asked.Verbose = Verbose;
+  Asked.Quiet = Quiet && !Verbose;
   Asked.Profile = Profile;
-  Asked.ShowProgress = !Profile && sys::Process::StandardErrHasColors();
+  Asked.ShowProgress =
+      !Profile && !Asked.Quiet && sys::Process::StandardErrHasColors();
   return Asked;
 }
 

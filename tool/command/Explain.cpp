@@ -1,5 +1,6 @@
 // cuda-tidy explain: prints a check's page.
 #include "command/Command.h"
+#include "project/Config.h"
 #include "report/Pages.h"
 #include "support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
@@ -7,19 +8,6 @@
 using namespace llvm;
 
 namespace cudatidy {
-
-static Error noSuchCheck(StringRef Name) {
-  constexpr unsigned MaxTypos = 4;
-  const CheckInfo *Nearest =
-      min_element(allChecks(), [&](const CheckInfo &A, const CheckInfo &B) {
-        return A.Name.edit_distance(Name) < B.Name.edit_distance(Name);
-      });
-  if (Nearest->Name.edit_distance(Name) <= MaxTypos)
-    return failure("no check is called '" + Name + "'; did you mean '" +
-                   Nearest->Name + "'?");
-  return failure("no check is called '" + Name +
-                 "'; --list-checks names them all");
-}
 
 static void printPage(StringRef Page) {
   bool InCode = false;
@@ -42,7 +30,7 @@ int runExplain(const Options &Asked) {
   if (!StringRef(Name).starts_with("cuda-"))
     Name.insert(0, "cuda-");
   if (!findCheck(Name))
-    return reportTrouble(noSuchCheck(Name));
+    return reportTrouble(failure(noSuchCheck(Name)));
   if (pageOf(Name).empty())
     return reportTrouble(
         failure("docs/checks/" + Name + ".md was missing from this build"));

@@ -2,6 +2,7 @@
 #include "support/Paths.h"
 #include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <fnmatch.h>
 
@@ -9,35 +10,72 @@ using namespace llvm;
 
 namespace cudatidy {
 
+/// Without the spaces at its end, but for one that follows a backslash.
+static StringRef trimmed(StringRef Line) {
+  Line.consume_back("\r");
+  StringRef Bare = Line.rtrim(' ');
+  size_t Backslashes = Bare.size() - Bare.rtrim('\\').size();
+  return Line.take_front(Bare.size() + Backslashes % 2);
+}
+
+/// Splits at the slashes outside brackets. Gives nothing if one is left open:
+/// git matches nothing then, where fnmatch would take it for a letter.
+static SmallVector<StringRef> partsOf(StringRef Pattern) {
+  SmallVector<StringRef> Parts;
+  size_t Start = 0;
+  for (size_t At = 0; At < Pattern.size(); ++At) {
+    if (Pattern[At] == '\\') {
+      ++At;
+    } else if (Pattern[At] == '/') {
+      Parts.push_back(Pattern.slice(std::exchange(Start, At + 1), At));
+    } else if (Pattern[At] == '[') {
+      StringRef Rest = Pattern.substr(At + 1);
+      bool Negated = Rest.starts_with("!") || Rest.starts_with("^");
+      // A bracket that comes first in the set is a member.
+      At = Pattern.find(']', At + 2 + Negated);
+      if (At == StringRef::npos)
+        return {};
+    }
+  }
+  Parts.push_back(Pattern.substr(Start));
+  return Parts;
+}
+
 void IgnoreRules::add(StringRef Lines, StringRef Folder) {
   for (StringRef Whole : split(Lines, '\n')) {
-    StringRef Line = Whole.rtrim(" \r");
-    // A backslash keeps the space after it.
-    if (Line.ends_with("\\"))
-      Line = Whole.take_front(Line.size() + 1);
+    StringRef Line = trimmed(Whole);
     if (Line.starts_with("#"))
       continue;
     Rule New;
     New.Folder = Folder.rtrim('/').str();
     New.Negated = Line.consume_front("!");
     New.FoldersOnly = Line.consume_back("/");
-    if (Line.empty())
-      continue;
     if (!Line.contains('/'))
       New.Parts.emplace_back("**");
-    for (StringRef Part : split(Line, '/'))
-      if (!Part.empty() && Part != ".")
-        New.Parts.push_back(Part.str());
+    Line.consume_front("/");
+    SmallVector<StringRef> Parts = partsOf(Line);
+    if (Line.empty() || Parts.empty())
+      continue;
+    for (StringRef Part : Parts) {
+      bool AnyDepth = Part.size() > 1 && Part.ltrim('*').empty();
+      New.Parts.emplace_back(AnyDepth ? "**" : Part);
+    }
     // A closing `**` stands for what is inside, not for the folder.
-    if (Line.ends_with("/**"))
+    if (New.Parts.back() == "**")
       New.Parts.emplace_back("*");
     Rules.push_back(std::move(New));
   }
 }
 
-void IgnoreRules::addGitignore(StringRef Folder) {
-  if (auto Text = expectedToOptional(readText(joinPath(Folder, ".gitignore"))))
-    add(*Text, Folder);
+void IgnoreRules::addFile(StringRef Path, StringRef Folder) {
+  // git follows no link to a .gitignore, and decodes no UTF-16.
+  auto Bytes = expectedToOptional(readBytes(Path));
+  if (!Bytes || sys::fs::is_symlink_file(Path))
+    return;
+  StringRef Lines = (*Bytes)->getBuffer();
+  Lines.consume_front("\xef\xbb\xbf");
+  if (!Lines.contains('\0'))
+    add(Lines, Folder);
 }
 
 /// Going back only to the last `**` is enough, and keeps this quadratic.

@@ -12,8 +12,8 @@ class IgnoreRules {
 public:
   /// Adds one pattern a line, for the paths below the absolute \p Folder.
   void add(llvm::StringRef Lines, llvm::StringRef Folder);
-  /// Adds the folder's .gitignore, if it has one.
-  void addGitignore(llvm::StringRef Folder);
+  /// The same for the lines of the file at \p Path, if there is one.
+  void addFile(llvm::StringRef Path, llvm::StringRef Folder);
 
   /// Whether the last pattern that matches \p Path itself leaves it out.
   bool ignores(llvm::StringRef Path, bool IsFolder) const;

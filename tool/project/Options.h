@@ -35,7 +35,7 @@ struct Options {
   /// Check again in this process, so that findings have a Proof.
   bool KeepProofs = false;
 
-  bool Verbose = false;
+  bool Verbose = false, Quiet = false;
   bool Profile = false;
   bool ShowProgress = false;
 };

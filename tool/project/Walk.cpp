@@ -1,6 +1,5 @@
 #include "project/Walk.h"
 #include "support/Paths.h"
-#include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
@@ -37,33 +36,6 @@ std::optional<Language> languageOf(StringRef Path) {
 
 static bool has(StringRef Folder, StringRef Name) {
   return sys::fs::exists(joinPath(Folder, Name));
-}
-
-StringRef checkoutOf(StringRef Folder) {
-  while (!Folder.empty() && !has(Folder, ".git"))
-    Folder = sys::path::parent_path(Folder);
-  return Folder;
-}
-
-/// The rules that the folders above \p Folder lay down for it.
-static IgnoreRules rulesAbove(StringRef Folder) {
-  IgnoreRules Rules;
-  StringRef Top = checkoutOf(Folder);
-  if (Top.empty())
-    return Rules;
-  if (auto Text =
-          expectedToOptional(readText(joinPath(Top, ".git/info/exclude"))))
-    Rules.add(*Text, Top);
-  for (size_t End = Top.size(); End < Folder.size();
-       End = Folder.find('/', End + 1))
-    Rules.addGitignore(Folder.take_front(End));
-  return Rules;
-}
-
-/// A folder that the checkout ignores is no part of its project.
-static bool isInCheckout(StringRef Folder) {
-  return !checkoutOf(Folder).empty() &&
-         !rulesAbove(Folder).covers(Folder, true);
 }
 
 std::string projectRoot(StringRef Path) {
@@ -110,7 +82,7 @@ public:
       Known->second = projectRoot(Path);
     Root = Known->second;
     if (IsFolder)
-      return walk(Path, isInCheckout(Path) ? rulesAbove(Path) : IgnoreRules());
+      return walk(Path, FolderView::of(Path));
     if (!languageOf(Path))
       return failure("'" + Given +
                      "' is not a CUDA, HIP, C, C++ or Fortran source, going "
@@ -122,17 +94,16 @@ public:
   std::map<std::string, Input> Found;
 
 private:
-  Error walk(StringRef Folder, IgnoreRules Rules) {
+  Error walk(StringRef Folder, const FolderView &View) {
     if (!Visited.insert(realPath(Folder)).second)
       return Error::success();
-    Rules.addGitignore(Folder);
     auto Entries = listFolder(Folder);
     if (!Entries)
       return Entries.takeError();
     for (const FolderEntry &Entry : *Entries) {
       if ((!Entry.IsFolder && !languageOf(Entry.Path)) ||
-          Rules.ignores(Entry.Path, Entry.IsFolder) ||
-          Excluded.ignores(Entry.Path, Entry.IsFolder))
+          Excluded.ignores(Entry.Path, Entry.IsFolder) ||
+          View.ignores(Entry.Path, Entry.IsFolder))
         continue;
       std::string Real = realPath(Entry.Path);
       if (!Entry.IsFolder) {
@@ -145,7 +116,7 @@ private:
       if (sys::path::filename(Entry.Path) == "CMakeFiles" ||
           (Entry.IsLink && isWithin(realPath(Folder), Real)))
         continue;
-      if (Error Failed = walk(Entry.Path, Rules))
+      if (Error Failed = walk(Entry.Path, View.enter(Entry.Path)))
         return Failed;
     }
     return Error::success();
@@ -170,6 +141,17 @@ Expected<std::vector<Input>> findInputs(ArrayRef<std::string> Paths,
   return Inputs;
 }
 
+/// In a .gitignore, `./a` and `a//b` match nothing. On a command line they are
+/// what a shell completes.
+static std::string withoutDots(StringRef Pattern) {
+  StringRef Sign = Pattern.consume_front("!") ? "!" : "";
+  SmallString<128> Path = Pattern;
+  sys::path::remove_dots(Path);
+  return (Twine(Sign) + (Pattern.starts_with("./") ? "/" : "") + Path +
+          (Pattern.ends_with("/") ? "/" : ""))
+      .str();
+}
+
 IgnoreRules exclusions(ArrayRef<std::string> Patterns,
                        ArrayRef<std::string> Paths) {
   IgnoreRules Rules;
@@ -183,7 +165,7 @@ IgnoreRules exclusions(ArrayRef<std::string> Patterns,
       Folders.insert(projectRoot(realPath(Path)));
   for (const std::string &Pattern : Patterns) {
     for (StringRef Folder : Folders.keys())
-      Rules.add(Pattern, Folder);
+      Rules.add(withoutDots(Pattern), Folder);
     if (sys::path::is_absolute(Pattern) || StringRef(Pattern).starts_with(".."))
       Rules.add(realPath(Pattern), "/");
   }

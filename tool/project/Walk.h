@@ -3,7 +3,7 @@
 #define CUDATIDY_PROJECT_WALK_H
 
 #include "parse/Job.h"
-#include "project/Ignore.h"
+#include "project/Checkout.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include <optional>
@@ -14,8 +14,6 @@ namespace cudatidy {
 std::optional<Language> languageOf(llvm::StringRef Path);
 bool isHeader(llvm::StringRef Path);
 
-/// The top of the git checkout that holds \p Folder; empty if none does.
-llvm::StringRef checkoutOf(llvm::StringRef Folder);
 /// The folder whose tree holds the headers that the real \p Path may include.
 std::string projectRoot(llvm::StringRef Path);
 

@@ -3,6 +3,7 @@
 #define CUDATIDY_REPORT_FORMATS_H
 
 #include "run/Run.h"
+#include "support/Text.h"
 #include "llvm/Support/JSON.h"
 
 namespace cudatidy {
@@ -27,8 +28,6 @@ void printGitLab(const Results &All, llvm::raw_ostream &Out);
 /// The files that were not analysed whole, and the counts.
 void printSummary(const Results &All, bool Verbose, llvm::raw_ostream &Out);
 
-/// \p Text with control characters and broken UTF-8 spelt out as `<1B>`.
-std::string printable(llvm::StringRef Text);
 /// \p Text with broken UTF-8 replaced.
 llvm::json::Value jsonText(llvm::StringRef Text);
 

@@ -3,6 +3,7 @@
 #include "support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/JSON.h"
 #include "llvm/Support/MD5.h"
 
 using namespace llvm;
@@ -50,6 +51,39 @@ std::vector<std::string> identities(const Results &All) {
     Identities.emplace_back(MD5::hash(arrayRefFromStringRef(Key)).digest());
   }
   return Identities;
+}
+
+std::vector<std::string> lineHashes(StringRef Text) {
+  // A polynomial in the first UTF-16 units from the line's start, less blanks.
+  constexpr size_t Window = 100;
+  constexpr uint64_t Base = 37;
+  constexpr UTF16 EndMark = 0xffff;
+  SmallVector<UTF16, 0> All;
+  convertUTF8ToUTF16String(
+      json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text), All);
+  std::vector<UTF16> Units;
+  std::vector<size_t> Starts = {0};
+  for (auto [At, Unit] : enumerate(All)) {
+    bool EndsCrLf = Unit == '\n' && At > 0 && All[At - 1] == '\r';
+    if (Unit == ' ' || Unit == '\t' || EndsCrLf)
+      continue;
+    Units.push_back(Unit == '\r' ? '\n' : Unit);
+    if (Units.back() == '\n')
+      Starts.push_back(Units.size());
+  }
+  Units.push_back(EndMark);
+  Units.resize(Units.size() + Window);
+
+  std::vector<std::string> Hashes;
+  StringMap<unsigned> Seen;
+  for (size_t Start : Starts) {
+    uint64_t Hash = 0;
+    for (UTF16 Unit : ArrayRef(Units).slice(Start, Window))
+      Hash = Hash * Base + Unit;
+    std::string Digits = utohexstr(Hash, /*LowerCase=*/true);
+    Hashes.push_back(Digits + ":" + utostr(++Seen[Digits]));
+  }
+  return Hashes;
 }
 
 std::string troubleWith(const FileReport &File) {

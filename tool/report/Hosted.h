@@ -17,6 +17,10 @@ unsigned utf16Column(llvm::StringRef Text, size_t Offset);
 /// One for each finding, all different, and the same when lines move.
 std::vector<std::string> identities(const Results &All);
 
+/// For each line, the `primaryLocationLineHash` by which GitHub follows an
+/// alert. Any other value would split the alerts that its own upload made.
+std::vector<std::string> lineHashes(llvm::StringRef Text);
+
 /// As a sentence about the file; empty if it was analysed whole.
 std::string troubleWith(const FileReport &File);
 

@@ -21,6 +21,13 @@ StringRef pageOf(StringRef Check) {
   return Pages.lookup(Check);
 }
 
+std::string introductionOf(const CheckInfo &Check) {
+  StringRef AfterTitle = pageOf(Check.Name).split("\n\n").second;
+  SmallVector<StringRef> Words;
+  SplitString(AfterTitle.split("\n\n").first, Words);
+  return Words.empty() ? Check.Summary.str() : join(Words, " ");
+}
+
 std::string pageUri(StringRef Check) {
   static const std::string Folder = absolutePath(
       "../../share/cuda-tidy/checks", sys::fs::getMainExecutable("", nullptr));

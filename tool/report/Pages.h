@@ -11,6 +11,8 @@ const CheckInfo *findCheck(llvm::StringRef Name);
 
 /// Markdown; empty if the check has no page.
 llvm::StringRef pageOf(llvm::StringRef Check);
+/// The page's first paragraph on one line, or else the check's summary.
+std::string introductionOf(const CheckInfo &Check);
 /// The page that was installed with the running program.
 std::string pageUri(llvm::StringRef Check);
 

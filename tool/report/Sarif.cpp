@@ -97,15 +97,17 @@ Object fix(const Finding &Found, const Results &All) {
   return Object{{"artifactChanges", std::move(Changes)}};
 }
 
-Object result(const Finding &Found, StringRef Identity, const Results &All) {
-  Object Result{
-      {"ruleId", Found.Check},
-      {"ruleIndex", findCheck(Found.Check) - allChecks().begin()},
-      {"level", "warning"},
-      {"message", message(Found.Message)},
-      {"locations", only(location(Found.At, All))},
-      {"relatedLocations", related(Found, All)},
-      {"partialFingerprints", Object{{"cudaTidy/v1", Identity.str()}}}};
+Object result(const Finding &Found, StringRef Identity, StringRef LineHash,
+              const Results &All) {
+  Object Result{{"ruleId", Found.Check},
+                {"ruleIndex", findCheck(Found.Check) - allChecks().begin()},
+                {"level", "warning"},
+                {"message", message(Found.Message)},
+                {"locations", only(location(Found.At, All))},
+                {"relatedLocations", related(Found, All)},
+                {"partialFingerprints",
+                 Object{{"cudaTidy/v1", Identity.str()},
+                        {"primaryLocationLineHash", LineHash.str()}}}};
   if (Array Steps = flowSteps(Found, All); Steps.size() > 1)
     Result["codeFlows"] = only(
         Object{{"threadFlows", only(Object{{"locations", std::move(Steps)}})}});
@@ -120,9 +122,9 @@ Object driver() {
     Rules.push_back(
         Object{{"id", Check.Name},
                {"shortDescription", message(Check.Summary)},
-               {"help", Object{{"text", Check.Summary},
-                               {"markdown", jsonText(pageOf(Check.Name))}}},
-               {"helpUri", pageUri(Check.Name)}});
+               {"fullDescription", message(introductionOf(Check))},
+               {"help", Object{{"text", introductionOf(Check)},
+                               {"markdown", jsonText(pageOf(Check.Name))}}}});
   return Object{{"name", "cuda-tidy"},
                 {"semanticVersion", build::Version},
                 {"rules", std::move(Rules)}};
@@ -150,8 +152,15 @@ Object invocation(const Results &All) {
 
 void printSarif(const Results &All, raw_ostream &Out) {
   Array Found;
+  StringMap<std::vector<std::string>> Hashes;
   for (auto [Index, Identity] : enumerate(identities(All))) {
-    Object Result = result(All.Findings[Index], Identity, All);
+    const Place &At = All.Findings[Index].At;
+    std::vector<std::string> &OfFile = Hashes[At.Path];
+    if (OfFile.empty())
+      OfFile = lineHashes(All.textOf(At.Path));
+    Object Result =
+        result(All.Findings[Index], Identity,
+               OfFile[std::min<size_t>(At.Line, OfFile.size()) - 1], All);
     if (!All.Trials.empty()) {
       const GpuTrial &Trial = All.Trials[Index];
       Result["properties"] = Object{{"gpuVerdict", Trial.Verdict},

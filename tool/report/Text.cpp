@@ -3,7 +3,6 @@
 #include "run/Status.h"
 #include "support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/Unicode.h"
 
@@ -13,21 +12,6 @@ namespace cudatidy {
 
 /// A longer line is generated code, and would only bury the message.
 static constexpr size_t MaxShownLine = 1000;
-
-std::string printable(StringRef Text) {
-  std::string Shown;
-  while (!Text.empty()) {
-    StringRef Character = Text.take_front(getNumBytesForUTF8(Text.front()));
-    if (Character != "\t" && sys::unicode::columnWidthUTF8(Character) < 0) {
-      Character = Text.take_front();
-      Shown += "<" + toHex(Character) + ">";
-    } else {
-      Shown += Character;
-    }
-    Text = Text.drop_front(Character.size());
-  }
-  return Shown;
-}
 
 /// A line's beginning as it is shown, with tabs as spaces.
 static std::string expand(StringRef Line) {

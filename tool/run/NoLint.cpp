@@ -1,67 +1,81 @@
 #include "run/NoLint.h"
+#include "clang-tidy/NoLintDirectiveHandler.h"
 #include "project/Config.h"
-#include "support/Text.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Tooling/Core/Diagnostic.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 
-using namespace llvm;
+using namespace clang;
 
 namespace cudatidy {
 namespace {
 
-struct Directive {
-  /// What follows NOLINT in its word.
-  StringRef Kind;
-  /// What is in its parentheses; `*` if it has none.
-  StringRef Globs;
+/// clang-tidy's reader judges a diagnostic, so this makes one and catches it.
+class Judge : DiagnosticConsumer {
+public:
+  Judge(StringRef Text, size_t Offset, StringRef Check) : Check(Check) {
+    SourceManagerForFile File("source", Text);
+    SourceManager &Sources = File.get();
+    DiagnosticsEngine &Engine = Sources.getDiagnostics();
+    Engine.setClient(this, /*ShouldOwnClient=*/false);
+    Engine.Report(Sources.getComposedLoc(Sources.getMainFileID(),
+                                         std::min(Offset, Text.size())),
+                  Engine.getCustomDiagID(DiagnosticsEngine::Warning, ""));
+  }
+
+  bool Suppressed = false;
+  SmallVector<tooling::Diagnostic, 0> Unmatched;
+
+private:
+  void HandleDiagnostic(DiagnosticsEngine::Level Level,
+                        const Diagnostic &Info) override {
+    Suppressed = tidy::NoLintDirectiveHandler().shouldSuppress(
+        Level, Info, Check, Unmatched, /*AllowIO=*/true,
+        /*EnableNoLintBlocks=*/true);
+  }
+
+  StringRef Check;
 };
 
-std::vector<Directive> directivesIn(StringRef Text) {
-  std::vector<Directive> Found;
-  for (size_t At; (At = Text.find("NOLINT")) != StringRef::npos;) {
-    Text = Text.drop_front(At + strlen("NOLINT"));
-    StringRef Kind = Text.take_while(isAlpha), Rest = Text.substr(Kind.size());
-    size_t End = Rest.starts_with("(") ? Rest.find_first_of(")\n") : 0;
-    Found.push_back({Kind, Rest.substr(End).starts_with(")") && End
-                               ? Rest.slice(1, End)
-                               : "*"});
-  }
-  return Found;
-}
-
-bool covers(StringRef Globs, StringRef Check) {
-  for (StringRef Glob : split(Globs, ','))
-    if (matchesGlob(Glob.trim(), Check))
-      return true;
-  return false;
-}
-
-bool hasDirective(StringRef Line, StringRef Kind, StringRef Check) {
-  return any_of(directivesIn(Line), [&](const Directive &Each) {
-    return Each.Kind == Kind && covers(Each.Globs, Check);
-  });
+/// To that reader a lone carriage return ends no line, and one NOLINT would
+/// hide a whole file.
+std::string withLineFeeds(StringRef Text) {
+  std::string Lines = Text.str();
+  for (size_t At = 0; At < Lines.size(); ++At)
+    if (Lines[At] == '\r' && Lines[At + 1] != '\n')
+      Lines[At] = '\n';
+  return Lines;
 }
 
 } // namespace
 
 bool isSuppressed(StringRef Text, size_t Offset, StringRef Check) {
-  StringRef Line = lineAt(Text, Offset);
-  StringRef Above = Text.take_front(Line.data() - Text.data());
-  Above.consume_back("\n");
-  Above.consume_back("\r");
-  if (hasDirective(Line, "", Check) ||
-      hasDirective(lineAt(Above, Above.size()), "NEXTLINE", Check))
-    return true;
+  return Text.contains("NOLINT") &&
+         Judge(withLineFeeds(Text), Offset, Check).Suppressed;
+}
 
-  StringMap<int> Open;
-  for (const Directive &Each : directivesIn(Text.take_front(Offset))) {
-    int &Depth = Open[Each.Globs.trim()];
-    Depth = std::max(0, Depth + (Each.Kind == "BEGIN") - (Each.Kind == "END"));
-  }
-  // A block that is never closed hides nothing, as in clang-tidy.
-  return any_of(directivesIn(Text.substr(Offset)), [&](const Directive &Each) {
-    return Each.Kind == "END" && Open.lookup(Each.Globs.trim()) > 0 &&
-           covers(Each.Globs, Check);
-  });
+std::vector<std::string> noLintProblems(StringRef Original) {
+  std::vector<std::string> Problems;
+  if (!Original.contains("NOLINT"))
+    return Problems;
+  // Blocks are read only for a line that has no comment of its own.
+  std::string Text = withLineFeeds(Original) + "\n\n";
+  auto Add = [&](size_t Offset, const Twine &Problem) {
+    size_t Line = 1 + StringRef(Text).take_front(Offset).count('\n');
+    Problems.push_back((Twine(Line) + ": " + Problem).str());
+  };
+  Judge AtEnd(Text, Text.size(), "");
+  for (const tooling::Diagnostic &Each : AtEnd.Unmatched)
+    Add(Each.Message.FileOffset, Each.Message.Message);
+
+  llvm::Regex Comment("NOLINT(NEXTLINE|BEGIN)?\\(([^)]*)\\)");
+  SmallVector<StringRef, 3> Parts;
+  for (StringRef Line : llvm::split(Text, '\n'))
+    if (Line.contains("NOLINT") && Comment.match(Line, &Parts))
+      for (const std::string &Name : unknownChecks(Parts[2]))
+        Add(Line.data() - Text.data(), noSuchCheck(Name));
+  return Problems;
 }
 
 } // namespace cudatidy

@@ -1,6 +1,7 @@
 #include "select/Baseline.h"
 #include "project/Database.h"
 #include "report/Formats.h"
+#include "support/Files.h"
 #include "support/Paths.h"
 #include "support/Text.h"
 #include "llvm/ADT/StringSet.h"
@@ -130,23 +131,22 @@ void Baseline::update(const Results &All) {
 
 Error Baseline::write() const {
   StringRef Folder = sys::path::parent_path(Path);
-  return writeToOutput(Path, [&](raw_ostream &Out) {
-    json::OStream Json(Out, /*IndentSize=*/2);
-    Json.object([&] {
-      Json.attribute("version", BaselineVersion);
-      Json.attributeArray("accepted", [&] {
-        for (const Entry &Each : Entries)
-          Json.object([&] {
-            Json.attribute("path", jsonText(relativePath(Each.Path, Folder)));
-            Json.attribute("check", Each.Check);
-            Json.attribute("fingerprint", Each.Fingerprint);
-            Json.attribute("message", jsonText(Each.Message));
-          });
-      });
+  std::string Text;
+  raw_string_ostream Out(Text);
+  json::OStream Json(Out, /*IndentSize=*/2);
+  Json.object([&] {
+    Json.attribute("version", BaselineVersion);
+    Json.attributeArray("accepted", [&] {
+      for (const Entry &Each : Entries)
+        Json.object([&] {
+          Json.attribute("path", jsonText(relativePath(Each.Path, Folder)));
+          Json.attribute("check", Each.Check);
+          Json.attribute("fingerprint", Each.Fingerprint);
+          Json.attribute("message", jsonText(Each.Message));
+        });
     });
-    Out << '\n';
-    return Error::success();
   });
+  return replaceFile(Path, Text + "\n");
 }
 
 } // namespace cudatidy

@@ -1,7 +1,10 @@
 #include "support/Cache.h"
+#include "support/Files.h"
+#include "support/Overlay.h"
 #include "support/Pack.h"
 #include "support/Paths.h"
 #include "support/Text.h"
+#include "support/Warnings.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CachePruning.h"
 #include "llvm/Support/FileSystem.h"
@@ -57,6 +60,11 @@ std::string Cache::pathOf(StringRef Key) const {
                               utohexstr(Hash.low64));
 }
 
+/// What is made under an overlay must not push out what the disk's text gave.
+static std::string keyNow(StringRef Key) {
+  return (Key + (Overlay::isActive() ? "overlay" : "")).str();
+}
+
 bool Cache::holds(const Dependency &Need) {
   if (Need.State != Dependency::Read) {
     auto [It, IsNew] = Exists.try_emplace(Need.Path);
@@ -74,7 +82,13 @@ bool Cache::holds(const Dependency &Need) {
 std::optional<Product> Cache::find(StringRef Key) {
   if (Folder.empty())
     return std::nullopt;
-  std::string Path = pathOf(Key);
+  std::optional<Product> Found = load(pathOf(Key));
+  if (!Found && Overlay::isActive())
+    return load(pathOf(keyNow(Key)));
+  return Found;
+}
+
+std::optional<Product> Cache::load(const std::string &Path) {
   auto File = MemoryBuffer::getFile(Path, /*IsText=*/false,
                                     /*RequiresNullTerminator=*/false);
   if (!File)
@@ -95,19 +109,15 @@ bool Cache::canStore() {
 }
 
 void Cache::store(StringRef Key, StringRef Sealed) {
-  int File;
-  SmallString<128> Draft;
-  if (!canStore() ||
-      sys::fs::createUniqueFile(joinPath(Folder, Prefix + "draft-%%%%%%%%%%%%"),
-                                File, Draft))
+  if (!canStore())
     return;
-  raw_fd_ostream Out(File, /*shouldClose=*/true);
-  Out << Sealed;
-  Out.close();
-  if (Out.has_error() || sys::fs::rename(Draft, pathOf(Key)))
-    sys::fs::remove(Draft);
-  Out.clear_error();
   Stored = true;
+  // An entry has a checksum, so a crash of the machine costs only a miss.
+  if (Error Failed = replaceFile(pathOf(keyNow(Key)), Sealed, Sync::No)) {
+    std::string Cause = toString(std::move(Failed));
+    if (!std::exchange(Warned, true))
+      warnOnce("cannot write to the cache " + Cause);
+  }
 }
 
 void Cache::prune() {

@@ -39,7 +39,8 @@ struct Product {
 
 class Cache {
 public:
-  /// With an empty \p Folder nothing is kept.
+  /// It reads each file once, so it serves one run. With an empty \p Folder
+  /// nothing is kept.
   Cache(std::string Folder, uint64_t MaxBytes)
       : Folder(std::move(Folder)), MaxBytes(MaxBytes) {}
 
@@ -54,11 +55,12 @@ public:
 
 private:
   std::string pathOf(llvm::StringRef Key) const;
+  std::optional<Product> load(const std::string &Path);
   bool holds(const Dependency &Need);
 
   std::string Folder;
   uint64_t MaxBytes;
-  bool Stored = false;
+  bool Stored = false, Warned = false;
   llvm::StringMap<bool> Exists;
   llvm::StringMap<std::optional<uint64_t>> Hashes;
 };

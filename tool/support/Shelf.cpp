@@ -1,4 +1,5 @@
 #include "support/Shelf.h"
+#include "support/Files.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include <unistd.h>
@@ -9,6 +10,7 @@ namespace cudatidy {
 
 Shelf::Shelf() {
   SmallString<128> Path;
+  Uninterrupted Whole;
   if (sys::fs::createTemporaryFile("cuda-tidy", "shelf", File, Path))
     File = -1;
   else

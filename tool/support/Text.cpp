@@ -1,7 +1,10 @@
 #include "support/Text.h"
+#include "support/Overlay.h"
 #include "support/Paths.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Unicode.h"
 
 using namespace llvm;
 
@@ -49,6 +52,8 @@ Expected<std::unique_ptr<MemoryBuffer>> readBytes(StringRef Path,
     return errorCodeToError(Code);
   if (!sys::fs::is_regular_file(Status))
     return failure("it is not a regular file");
+  if (const std::string *Bytes = Overlay::bytesOf(Status.getUniqueID()))
+    return MemoryBuffer::getMemBufferCopy(*Bytes, Path);
   if (Status.getSize() > Limit)
     return failure("it is larger than the limit of " + Twine(Limit >> 20) +
                    " MiB");
@@ -75,6 +80,21 @@ StringRef lineAt(StringRef Text, size_t Offset) {
   Offset = std::min(Offset, Text.size());
   size_t Begin = Text.take_front(Offset).find_last_of("\r\n") + 1;
   return Text.slice(Begin, Text.find_first_of("\r\n", Offset));
+}
+
+std::string printable(StringRef Text) {
+  std::string Shown;
+  while (!Text.empty()) {
+    StringRef Character = Text.take_front(getNumBytesForUTF8(Text.front()));
+    if (Character != "\t" && sys::unicode::columnWidthUTF8(Character) < 0) {
+      Character = Text.take_front();
+      Shown += "<" + toHex(Character) + ">";
+    } else {
+      Shown += Character;
+    }
+    Text = Text.drop_front(Character.size());
+  }
+  return Shown;
 }
 
 } // namespace cudatidy

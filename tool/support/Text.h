@@ -21,6 +21,7 @@ llvm::Expected<SourceText> decodeSource(llvm::StringRef Bytes);
 llvm::Expected<std::string> encodeSource(const SourceText &Source);
 
 /// Refuses pipes, devices and files over \p Limit bytes without reading them.
+/// All that reads source text goes through this, so that it sees an Overlay.
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
 readBytes(llvm::StringRef Path, uint64_t Limit = MaxSourceBytes);
 llvm::Expected<SourceText> readSource(llvm::StringRef Path,
@@ -31,6 +32,9 @@ llvm::Expected<std::string> readText(llvm::StringRef Path,
 
 /// The line around \p Offset, without its end.
 llvm::StringRef lineAt(llvm::StringRef Text, size_t Offset);
+
+/// \p Text with control characters and broken UTF-8 spelt out as `<1B>`.
+std::string printable(llvm::StringRef Text);
 
 } // namespace cudatidy
 

@@ -1,6 +1,7 @@
 """Validates a SARIF log and prints what it says. With --apply, makes its fixes as a viewer would."""
 
 import json
+import re
 import sys
 from pathlib import Path
 from urllib.parse import unquote, urljoin, urlparse
@@ -39,7 +40,11 @@ for notice in run["invocations"][0]["toolExecutionNotifications"]:
 for result in run["results"]:
     rule = run["tool"]["driver"]["rules"][result["ruleIndex"]]
     assert rule["id"] == result["ruleId"]
-    assert file_of({"uri": rule["helpUri"]}).read_text() == rule["help"]["markdown"]
+    assert rule["help"]["markdown"].startswith(f"# {rule['id']}\n")
+    assert rule["fullDescription"]["text"].split()[0] == rule["help"]["markdown"].split()[2]
+    # GitHub refuses a log that links to a file, and cuts what is longer.
+    assert "helpUri" not in rule and len(rule["fullDescription"]["text"]) <= 1024
+    assert re.fullmatch("[0-9a-f]{1,16}:[0-9]+", result["partialFingerprints"]["primaryLocationLineHash"])
     print("result", result["ruleId"], describe(result["locations"][0]))
     print("fingerprint", *result["partialFingerprints"].values())
     for location in result["relatedLocations"]:
