@@ -39,8 +39,11 @@ private:
 std::vector<std::string> flagsFor(const Unit &File, const Setting &How,
                                   const Toolchain &Tools) {
   std::vector<std::string> Flags = {How.Lang == Language::C ? "-xc" : "-xc++",
-                                    "-w", "-nostdinc", "--no-default-config",
-                                    "-D__has_include(x)=1"};
+                                    "-w",
+                                    "-nostdinc",
+                                    "--no-default-config",
+                                    "-D__has_include(x)=1",
+                                    "-D_Pragma(x)="};
   auto Define = [&](std::initializer_list<std::string> Macros) {
     for (const std::string &Macro : Macros)
       Flags.push_back("-D" + Macro);

@@ -4,6 +4,7 @@
 
 #include "project/Unit.h"
 #include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/DenseMap.h"
 
 namespace cudatidy {
 
