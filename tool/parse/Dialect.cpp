@@ -1,5 +1,6 @@
 #include "parse/Dialect.h"
 #include "parse/Tokens.h"
+#include "parse/Words.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
@@ -14,6 +15,12 @@ static void overwrite(std::string &Text, StringRef Old, std::string New) {
   copy(New, Text.begin() + (Old.data() - Text.data()));
 }
 
+void blank(std::string &Text, StringRef Part) {
+  for (const char &C : Part)
+    if (C != '\n' && C != '\r')
+      Text[&C - Text.data()] = ' ';
+}
+
 /// The number of leading tokens that together are three of \p Bracket.
 static size_t tripleAt(ArrayRef<RawToken> Tokens, char Bracket) {
   size_t Brackets = 0, Count = 0;
@@ -22,6 +29,25 @@ static size_t tripleAt(ArrayRef<RawToken> Tokens, char Bracket) {
          (Count == 0 || !Tokens[Count].StartsLine))
     Brackets += Tokens[Count++].Text.size();
   return Brackets == 3 ? Count : 0;
+}
+
+/// The `extern const dim3 blockDim;` with which \p Tokens begin, or nothing.
+static StringRef builtinDeclarationAt(ArrayRef<RawToken> Tokens) {
+  bool NamesBuiltin = false;
+  for (const RawToken &Next : Tokens.drop_front()) {
+    if (Next.Text == ";" && NamesBuiltin)
+      return {Tokens[0].Text.data(),
+              size_t(Next.Text.end() - Tokens[0].Text.begin())};
+    if (is_contained(
+            {"threadIdx", "blockIdx", "blockDim", "gridDim", "warpSize"},
+            Next.Text))
+      NamesBuiltin = true;
+    else if (!is_contained({"const", "__device__", "__device_builtin__", "dim3",
+                            "uint3", "int", "\"C\"", ","},
+                           Next.Text))
+      break;
+  }
+  return "";
 }
 
 void adaptCuda(std::string &Text, bool DeviceSide) {
@@ -36,6 +62,8 @@ void adaptCuda(std::string &Text, bool DeviceSide) {
       overwrite(Text, Word, ArchitectureMacro);
     else if (DeviceSide && Word == "__HIP_DEVICE_COMPILE__")
       overwrite(Text, Word, HipDeviceMacro);
+    else if (Word == "extern")
+      blank(Text, builtinDeclarationAt(ArrayRef(All).drop_front(I)));
     else if (Word == ";")
       InLaunch = false;
 
@@ -73,6 +101,26 @@ void eraseTargets(std::string &Text) {
         (InDirective && End->StartsLine))
       overwrite(Text, Token->Text, "");
   }
+}
+
+std::vector<StringRef> rangesOfLoops(StringRef Text) {
+  const std::string Copy = Text.str();
+  const Words All(Copy);
+  std::vector<StringRef> Ranges;
+  for (int I = 0; I < All.size(); ++I) {
+    if (!All[I].is("for") || !All[I + 1].is("("))
+      continue;
+    int End = All.closer(I + 1), Colon = I;
+    while (Colon < End && !All[Colon].isOneOf({":", ";"}))
+      ++Colon;
+    if (End == All.size() || !All[Colon].is(":"))
+      continue;
+    StringRef Range = Text.slice(All[Colon - 1].Text.end() - Copy.data(),
+                                 All[End].Text.data() - Copy.data());
+    if (Range.split('\n').first.rtrim('\r').size() >= UnknownRange.size())
+      Ranges.push_back(Range);
+  }
+  return Ranges;
 }
 
 void adaptEncoding(std::string &Text) {

@@ -14,13 +14,24 @@ namespace cudatidy {
 inline constexpr char ArchitectureMacro[] = "__TIDY_ARCH__";
 inline constexpr char HipDeviceMacro[] = "__TIDY_IS_HIP_DEVICE__";
 
-/// Joins `<< <` and `>> >` in launches, makes `__NVCC__` hold, and for the
-/// \p DeviceSide renames the macros above.
+/// Overwrites a \p Part of \p Text with spaces, and keeps its lines.
+void blank(std::string &Text, llvm::StringRef Part);
+
+/// Joins `<< <` and `>> >` in launches, makes `__NVCC__` hold, blanks
+/// declarations of `threadIdx` and its kin, and for the \p DeviceSide renames
+/// the macros above.
 void adaptCuda(std::string &Text, bool DeviceSide);
 
 /// Blanks `__host__` and `__device__` on functions, and keeps them on
 /// variables.
 void eraseTargets(std::string &Text);
+
+/// The text between the variable and the `)` of each loop over a range in \p
+/// Text.
+std::vector<llvm::StringRef> rangesOfLoops(llvm::StringRef Text);
+/// Clang drops a loop whose range has an error, body and all. With this in
+/// place of the range, it is a loop of unknown length over unknown values.
+inline constexpr llvm::StringLiteral UnknownRange = "=$;$;";
 
 /// Blanks what other compilers pass over: a closing Ctrl-Z, and the second
 /// byte of a GBK or Shift JIS character where it would join two lines.

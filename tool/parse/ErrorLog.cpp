@@ -68,8 +68,12 @@ static bool looksLikeKernelCode(StringRef Line) {
 void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level Level,
                                 const Diagnostic &Info) {
   Result.TargetClash |= isTargetClash(Info.getID());
-  if (Level < DiagnosticsEngine::Error || leavesCodeWhole(Info.getID()))
+  if (Level < DiagnosticsEngine::Error)
     return;
+  if (leavesCodeWhole(Info.getID())) {
+    Result.ExcusedErrors = true;
+    return;
+  }
   ++Result.ErrorCount;
   Result.NameClash |= isNameClash(Info.getID());
 
@@ -93,7 +97,8 @@ void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level Level,
   if (Result.Errors.size() < MaxKeptErrors) {
     SmallString<128> Message;
     Info.FormatDiagnostic(Message);
-    Error.Message = std::string(Message);
+    // Clang presents each of our guesses as a correction of the spelling.
+    Error.Message = Message.str().split("; did you mean").first.str();
     Result.Errors.push_back(std::move(Error));
   }
 }

@@ -70,6 +70,8 @@ struct Parsed {
   bool TargetClash = false;
   /// The user's code differs between the host and the device side.
   bool TestsArchitecture = false;
+  /// Errors that lose no code were passed over, and nvcc may give those too.
+  bool ExcusedErrors = false;
 
   bool hasModule() const { return !Links.Path.empty(); }
 };
@@ -89,7 +91,8 @@ template <class Archive> void fields(Archive &A, ParseError &E) {
 }
 template <class Archive> void fields(Archive &A, Parsed &P) {
   A(P.Module, P.Links, P.Errors, P.ErrorCount, P.UserFiles, P.FilesWithErrors,
-    P.Missing, P.NameClash, P.NeedsCuda, P.TargetClash, P.TestsArchitecture);
+    P.Missing, P.NameClash, P.NeedsCuda, P.TargetClash, P.TestsArchitecture,
+    P.ExcusedErrors);
 }
 
 } // namespace cudatidy

@@ -3,6 +3,8 @@
 #include "ir/Serialize.h"
 #include "parse/Dialect.h"
 #include "parse/ErrorLog.h"
+#include "parse/Guesses.h"
+#include "parse/Recovery.h"
 #include "parse/SourceFileSystem.h"
 #include "support/Paths.h"
 #include "clang/AST/ASTConsumer.h"
@@ -40,16 +42,18 @@ class BodySkipper : public ASTConsumer {
 
 class Lowerer : public BodySkipper {
 public:
-  explicit Lowerer(std::unique_ptr<ir::Module> &Result) : Result(Result) {}
+  Lowerer(std::unique_ptr<ir::Module> &Result, std::vector<StringRef> &Dropped)
+      : Result(Result), Dropped(Dropped) {}
 
   void HandleTranslationUnit(ASTContext &Context) override {
     // The prelude holds no code of the user's; listing it would load it all.
     Context.getTranslationUnitDecl()->setHasExternalLexicalStorage(false);
-    Result = lower(Context);
+    Result = lower(Context, &Dropped);
   }
 
 private:
   std::unique_ptr<ir::Module> &Result;
+  std::vector<StringRef> &Dropped;
 };
 
 class HeaderLog : public PPCallbacks {
@@ -70,7 +74,8 @@ public:
     OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File);
     if (Reason != LexedFileChangeReason::EnterFile || !Entry)
       return;
-    if (StringRef Name = Entry->getName().split("/include/stand-ins/").second;
+    if (StringRef Name =
+            Entry->getName().split(SourceFileSystem::StandInFolder).second;
         !Name.empty())
       addOnce(Result.Missing, Name.str());
     if (SrcMgr::isSystem(Kind) || !llvm::sys::fs::exists(Entry->getName()))
@@ -134,21 +139,28 @@ private:
 
 class LowerAction : public Tolerant<ASTFrontendAction> {
 public:
-  LowerAction(const Job &Work, Parsed &Result,
-              std::unique_ptr<ir::Module> &Module)
-      : Tolerant(Result), Work(Work), Module(Module) {}
+  LowerAction(const Job &Work, SourceFileSystem &Disk, Parsed &Result,
+              std::unique_ptr<ir::Module> &Module,
+              std::vector<StringRef> &Dropped)
+      : Tolerant(Result), Work(Work), Disk(Disk), Module(Module),
+        Dropped(Dropped) {}
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
     if (Work.BothTargets)
       Compiler.getPreprocessor().addPPCallbacks(
           std::make_unique<TargetMerger>(Compiler));
-    return std::make_unique<Lowerer>(Module);
+    std::vector<std::unique_ptr<ASTConsumer>> Both;
+    Both.push_back(recoverFromUnknownNames(Compiler.getPreprocessor(), Disk));
+    Both.push_back(std::make_unique<Lowerer>(Module, Dropped));
+    return std::make_unique<MultiplexConsumer>(std::move(Both));
   }
 
 private:
   const Job &Work;
+  SourceFileSystem &Disk;
   std::unique_ptr<ir::Module> &Module;
+  std::vector<StringRef> &Dropped;
 };
 
 /// Drops the lists that serve only diagnostics about the prelude itself. Each
@@ -215,8 +227,6 @@ private:
                      DiagnosticConsumer *Errors) override {
     Invocation->getDiagnosticOpts().ShowCarets = false;
     Invocation->getDiagnosticOpts().ErrorLimit = 0;
-    Invocation->getFrontendOpts().DisableFree = true;
-    Invocation->getCodeGenOpts().DisableFree = true;
     return Adjust(*Invocation) &&
            FrontendActionFactory::runInvocation(std::move(Invocation), Files,
                                                 std::move(Containers), Errors);
@@ -234,12 +244,24 @@ std::vector<std::string> commandOf(const Prelude &Start) {
   return Command;
 }
 
-} // namespace
+/// Edits with which Clang would keep the loops that it has \p Dropped.
+std::vector<TextEdit> mendsFor(ArrayRef<StringRef> Dropped,
+                               SourceFileSystem &Disk) {
+  std::vector<TextEdit> Mends;
+  for (StringRef Text : Dropped)
+    for (StringRef Range : rangesOfLoops(Text))
+      Mends.push_back(Disk.edit(Range, UnknownRange));
+  return Mends;
+}
 
-Parsed parseWithClang(const Job &Work, StringRef Precompiled,
-                      std::vector<Dependency> &Needs) {
+Parsed parseEdited(const Job &Work, StringRef Precompiled,
+                   std::vector<Dependency> &Needs,
+                   std::optional<StringRef> Unsaved, ArrayRef<TextEdit> Edits) {
   std::vector<std::string> Command =
       Precompiled.empty() ? commandOf(Work.Start) : Work.Start.Command;
+  if (Work.Start.Lang != Language::C)
+    Command.insert(Command.end(),
+                   {"-include", SourceFileSystem::GuessesFile.str()});
   llvm::append_range(Command, Work.Arguments);
   Command.push_back(("-iquote" + SourceFileSystem::QuotedFolder).str());
   Command.push_back(("-I" + SourceFileSystem::AngledFolder).str());
@@ -252,7 +274,9 @@ Parsed parseWithClang(const Job &Work, StringRef Precompiled,
 
   Parsed Result;
   std::unique_ptr<ir::Module> Module;
-  auto Disk = llvm::makeIntrusiveRefCnt<SourceFileSystem>(Work, Precompiled);
+  auto Disk = llvm::makeIntrusiveRefCnt<SourceFileSystem>(Work, Precompiled,
+                                                          Unsaved, Edits);
+  Disk->addFile(SourceFileSystem::GuessesFile, Guesses::header());
   auto Adjust = [&](CompilerInvocation &Invocation) {
     Invocation.getFrontendOpts().SkipFunctionBodies =
         Work.Start.SkipSystemBodies;
@@ -263,14 +287,22 @@ Parsed parseWithClang(const Job &Work, StringRef Precompiled,
       Options.DisablePCHOrModuleValidation =
           DisableValidationForModuleKind::PCH;
     }
+    Invocation.getFrontendOpts().DisableFree = !Unsaved;
+    Invocation.getCodeGenOpts().DisableFree = !Unsaved;
     Disk->beginParse();
     return Result.ErrorCount == 0;
   };
-  Runner(std::make_unique<LowerAction>(Work, Result, Module), Adjust)
+  std::vector<StringRef> Dropped;
+  Runner(std::make_unique<LowerAction>(Work, *Disk, Result, Module, Dropped),
+         Adjust)
       .run(std::move(Command), Disk, Result);
   Disk->addNeedsTo(Needs);
   if (!Module)
     return Result;
+  if (std::vector<TextEdit> Mends =
+          Edits.empty() ? mendsFor(Dropped, *Disk) : std::vector<TextEdit>();
+      !Mends.empty())
+    return parseEdited(Work, Precompiled, Needs, Unsaved, Mends);
 
   Module->Path = Work.Path;
   for (SourceFile &File : Module->Files) {
@@ -281,6 +313,14 @@ Parsed parseWithClang(const Job &Work, StringRef Precompiled,
   Result.Module = ir::serialize(*Module);
   Result.Links = ir::outlineOf(*Module);
   return Result;
+}
+
+} // namespace
+
+Parsed parseWithClang(const Job &Work, StringRef Precompiled,
+                      std::vector<Dependency> &Needs,
+                      std::optional<StringRef> Unsaved) {
+  return parseEdited(Work, Precompiled, Needs, Unsaved, {});
 }
 
 std::string precompile(const Prelude &Start, std::vector<Dependency> &Needs) {
@@ -300,6 +340,7 @@ std::string precompile(const Prelude &Start, std::vector<Dependency> &Needs) {
     Options.ProgramAction = frontend::GeneratePCH;
     Options.OutputFile = std::string(Output);
     Options.IncludeTimestamps = false;
+    Options.DisableFree = Invocation.getCodeGenOpts().DisableFree = false;
     Options.SkipFunctionBodies = Start.SkipSystemBodies;
     Invocation.getLangOpts().PCHInstantiateTemplates = true;
     Disk->beginParse();

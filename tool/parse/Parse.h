@@ -1,4 +1,5 @@
-// The Clang front end. Parsing leaks, so it belongs in a worker process.
+// The Clang front end. Parsing a file from disk leaks, to save time, so it
+// belongs in a worker process.
 #ifndef CUDATIDY_PARSE_PARSE_H
 #define CUDATIDY_PARSE_PARSE_H
 
@@ -8,9 +9,11 @@
 namespace cudatidy {
 
 /// Parses and lowers a file, adding what it looked at to \p Needs.
-/// \p Precompiled is the job's prelude, or empty to parse that too.
+/// \p Precompiled is the job's prelude, or empty to parse that too. With an
+/// editor's \p Unsaved text for the file, it frees what it has allocated.
 Parsed parseWithClang(const Job &Work, llvm::StringRef Precompiled,
-                      std::vector<Dependency> &Needs);
+                      std::vector<Dependency> &Needs,
+                      std::optional<llvm::StringRef> Unsaved = std::nullopt);
 
 /// Empty if the prelude has errors.
 std::string precompile(const Prelude &Start, std::vector<Dependency> &Needs);

@@ -32,6 +32,17 @@ bool isInMemory(StringRef Path) {
   return isWithin(Path, sys::path::parent_path(SourceFileSystem::EmptyFile));
 }
 
+void applyEdit(const TextEdit &Change, std::string &Text) {
+  if (Change.Offset + Change.Length > Text.size())
+    return;
+  blank(Text, StringRef(Text).substr(Change.Offset, Change.Length));
+  copy(Change.Text, Text.begin() + Change.Offset);
+}
+
+bool isDriverTypes(StringRef Path) {
+  return sys::path::filename(Path) == "driver_types.h";
+}
+
 vfs::Status inMemory(StringRef Path, sys::fs::file_type Type, size_t Size) {
   return {Path, {~uint64_t(0), hashOf(Path)},
           {},   0,
@@ -41,9 +52,11 @@ vfs::Status inMemory(StringRef Path, sys::fs::file_type Type, size_t Size) {
 
 } // namespace
 
-SourceFileSystem::SourceFileSystem(const Job &Work, StringRef Precompiled)
+SourceFileSystem::SourceFileSystem(const Job &Work, StringRef Precompiled,
+                                   std::optional<StringRef> Unsaved,
+                                   ArrayRef<TextEdit> Edits)
     : ProxyFileSystem(vfs::getRealFileSystem()), Work(Work),
-      Precompiled(Precompiled) {
+      Precompiled(Precompiled), Unsaved(Unsaved), Edits(Edits) {
   Texts[EmptyFile] = "";
   for (const InferredHeader &Header : Work.Inferred)
     Texts[joinPath(Header.Angled ? AngledFolder : QuotedFolder, Header.Name)] =
@@ -63,6 +76,9 @@ void SourceFileSystem::adapt(StringRef Path, std::string &Text) const {
     adaptCuda(Text, Work.Architecture != 0);
   if (Work.BothTargets)
     eraseTargets(Text);
+  for (const TextEdit &Each : Edits)
+    if (Each.Path == Path)
+      applyEdit(Each, Text);
 }
 
 ErrorOr<StringRef> SourceFileSystem::contentOf(const std::string &Path) {
@@ -79,7 +95,8 @@ ErrorOr<StringRef> SourceFileSystem::contentOf(const std::string &Path) {
   if (!Bytes)
     return std::errc::io_error;
   Need.Hash = hashOf((*Bytes)->getBuffer());
-  auto Source = expectedToOptional(decodeSource((*Bytes)->getBuffer()));
+  auto Source = expectedToOptional(decodeSource(
+      Unsaved && Path == Work.Path ? *Unsaved : (*Bytes)->getBuffer()));
   if (!Source)
     return std::errc::illegal_byte_sequence;
   std::string &Text = Texts[Path] = Source->Text;
@@ -87,6 +104,10 @@ ErrorOr<StringRef> SourceFileSystem::contentOf(const std::string &Path) {
     adapt(Path, Text);
     if (Text != Source->Text)
       Originals[realPath(Path)] = std::move(Source->Text);
+  } else if (isDriverTypes(Path) &&
+             StringRef(Text).contains("__DRIVER_TYPES_H__")) {
+    // The toolkit includes this in quotes, and so passes our own header by.
+    Text.insert(0, "#include <driver_types.h>\n");
   }
   return Text;
 }
@@ -108,7 +129,8 @@ ErrorOr<vfs::Status> SourceFileSystem::status(const Twine &Name) {
   Seen.try_emplace(
       Path, Dependency{Path, Facts ? Dependency::Present : Dependency::Absent});
   // Decoding may change the size.
-  if (Facts && Facts->isRegularFile() && !isSystemPath(Path))
+  if (Facts && Facts->isRegularFile() &&
+      (!isSystemPath(Path) || isDriverTypes(Path)))
     if (ErrorOr<StringRef> Text = contentOf(Path))
       return vfs::Status::copyWithNewSize(*Facts, Text->size());
   return Facts;
@@ -128,6 +150,19 @@ SourceFileSystem::openFileForRead(const Twine &Name) {
     return Text.getError();
   return std::make_unique<TextFile>(
       vfs::Status::copyWithNewSize(*Facts, Text->size()), *Text);
+}
+
+TextEdit SourceFileSystem::edit(StringRef Part, StringRef New) {
+  for (auto &[Path, Text] : Texts) {
+    size_t Offset = uintptr_t(Part.data()) - uintptr_t(Text.data());
+    if (Offset >= Text.size())
+      continue;
+    TextEdit Change{Path.str(), Offset, Part.size(), New};
+    Originals.try_emplace(realPath(Path), Text);
+    applyEdit(Change, Text);
+    return Change;
+  }
+  return {};
 }
 
 void SourceFileSystem::addNeedsTo(std::vector<Dependency> &Needs) const {

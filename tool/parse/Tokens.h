@@ -14,8 +14,10 @@ struct RawToken {
   bool StartsLine;
 };
 
-/// Leaves out comments. The tokens point into \p Text.
-std::vector<RawToken> tokenize(const std::string &Text);
+/// Leaves out comments. The tokens point into \p Text, which a null follows.
+std::vector<RawToken> tokenize(llvm::StringRef Text);
+
+bool isKeyword(llvm::StringRef Name);
 
 } // namespace cudatidy
 

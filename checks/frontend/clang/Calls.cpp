@@ -20,19 +20,6 @@ static bool isReadOnly(QualType Parameter) {
   return Parameter->getPointeeType().isConstQualified();
 }
 
-/// Clang also marks each use of a variable whose first value had an error,
-/// though that variable is simply unknown.
-static bool isDamaged(const Stmt *S) {
-  const auto *E = dyn_cast_or_null<Expr>(S);
-  if (!E || !E->containsErrors())
-    return false;
-  if (E->isTypeDependent() ||
-      isa<RecoveryExpr, UnaryExprOrTypeTraitExpr, StmtExpr>(E))
-    return true;
-  return E->children().empty() ? !isa<DeclRefExpr>(E)
-                               : llvm::any_of(E->children(), isDamaged);
-}
-
 /// The one function that a name in a template can mean, or the first if all
 /// are overloads from a library.
 static const FunctionDecl *resolve(const Expr *Callee, ModuleBuilder &Shared) {
@@ -160,47 +147,15 @@ void FunctionBuilder::callCode(Node Call, const FunctionDecl *Callee,
   emit(std::move(Call));
 }
 
-bool FunctionBuilder::callDamaged(const CallExpr *Call,
-                                  const FunctionDecl *Callee,
-                                  const Node &Result) {
-  if (!Callee || !Callee->getIdentifier() || !Shared.isLibrary(Callee) ||
-      Call->getCallee()->containsErrors())
-    return false;
-  // No overload was chosen, so a reference could not be told from a value.
-  auto TakesReference = [](const NamedDecl *D) {
-    const FunctionDecl *Overload = D->getUnderlyingDecl()->getAsFunction();
-    return !Overload || llvm::any_of(Overload->parameters(), [](const auto *P) {
-      return P->getType()->isReferenceType();
-    });
-  };
-  const auto *Names =
-      dyn_cast<OverloadExpr>(Call->getCallee()->IgnoreParenImpCasts());
-  const api::Function *Row =
-      api::findFunction(Callee->getName(), Call->getNumArgs());
-  if (!Row || Row->Does == api::Action::Surface ||
-      (Names ? llvm::any_of(Names->decls(), TakesReference)
-             : TakesReference(Callee)))
-    return false;
-  std::vector<Node> Values;
-  for (const Expr *Arg : Call->arguments())
-    Values.push_back(isDamaged(Arg) || typeOf(Arg)->isRecordType()
-                         ? unknown(Arg)
-                         : value(Arg));
-  callRow(*Row, api::plainName(Callee->getName()), site(Call), Result,
-          std::move(Values));
-  return true;
-}
-
 void FunctionBuilder::call(const CallExpr *Call, const Node &Result) {
   Arguments Args(Call->getArgs(), Call->getNumArgs());
   const Expr *Target = Call->getCallee()->IgnoreParenImpCasts();
   const FunctionDecl *Callee = Call->getDirectCallee();
   if (!Callee)
     Callee = resolve(Target, Shared);
-  bool Damaged = isDamaged(Call);
-  if (Damaged && callDamaged(Call, Callee, Result))
-    return;
-  if (Damaged || (Callee && Callee->isInvalidDecl()) ||
+  if (isDamaged(Call))
+    return callDamaged(Call, Target, Args, Result);
+  if ((Callee && Callee->isInvalidDecl()) ||
       (!Callee && Call->isTypeDependent())) {
     unknown(Call);
     emit(make(Op::Forget, nullptr, {}, Result));
@@ -320,9 +275,9 @@ Node FunctionBuilder::allocate(const CXXNewExpr *New) {
     Bytes = binary('*', value(*Count), std::move(Bytes), site(New));
   // A class or the program may take its memory from cudaMallocManaged.
   const FunctionDecl *Allocator = New->getOperatorNew();
-  bool Plain = Allocator &&
-               Allocator->isReplaceableGlobalAllocationFunction() &&
-               !Allocator->hasBody() && !F.IsDevice;
+  bool Plain =
+      Allocator && Allocator->isReplaceableGlobalAllocationFunction() &&
+      !Allocator->hasBody() && !F.IsDevice && !Shared.Errors.hidesSize(T);
   Node Result = temporary(New->getType());
   emit(with(make(Op::New, type(T), site(New), Result, std::move(Bytes)),
             int64_t(Plain ? api::Space::Host : api::Space::Unknown)));

@@ -16,6 +16,15 @@ inline clang::QualType typeOfRecord(const clang::ASTContext &Context,
 #endif
 }
 
+inline auto qualifierOf(const clang::ASTContext &Context,
+                        const clang::NamespaceDecl *Space) {
+#if LLVM_VERSION_MAJOR >= 22
+  return clang::NestedNameSpecifier(Context, Space, std::nullopt);
+#else
+  return clang::NestedNameSpecifier::Create(Context, nullptr, Space);
+#endif
+}
+
 } // namespace cudatidy::compat
 
 #endif

@@ -42,6 +42,7 @@ private:
   void compound(const clang::CompoundStmt *Body);
   void forgetNamesBetween(clang::SourceLocation After,
                           clang::SourceLocation Before);
+  void forgetNames(const llvm::StringSet<> &Names);
   void declare(const clang::VarDecl *Var);
   void memberInitializers(const clang::CXXConstructorDecl *Constructor);
   void loop(const clang::Stmt *S, Emitter Test, Emitter Body, Emitter Step);
@@ -68,6 +69,8 @@ private:
   Node condition(const Expr *E);
   /// Evaluates what it can of \p E, and gives up on what that may change.
   Node unknown(const Expr *E);
+  /// What unknown code can change, if it is given \p E.
+  Node exposed(const Expr *E);
   void discard(const Expr *E);
 
   // Objects.cpp
@@ -97,9 +100,6 @@ private:
   // Calls.cpp
   /// Emits the call; its result, or the address it refers to, goes to Result.
   void call(const clang::CallExpr *Call, const Node &Result);
-  /// A table call, some of whose arguments have errors and so are unknown.
-  bool callDamaged(const clang::CallExpr *Call,
-                   const clang::FunctionDecl *Callee, const Node &Result);
   bool callTable(llvm::StringRef Name, const clang::FunctionDecl *Callee,
                  Arguments Args, const Expr *Call, const Node &Result);
   void callRow(const api::Function &Row, llvm::StringRef Name, Site At,
@@ -115,6 +115,20 @@ private:
   void construct(const Node &Target, const clang::CXXConstructExpr *Construct,
                  llvm::StringRef Label, Site At);
   Node allocate(const clang::CXXNewExpr *New);
+
+  // DamagedCalls.cpp
+  void callDamaged(const Expr *Call, const Expr *Target, Arguments Args,
+                   const Node &Result);
+  bool callDamagedRow(llvm::ArrayRef<const clang::FunctionDecl *> Overloads,
+                      Arguments Args, const Expr *Call, const Node &Result);
+  /// An argument that has not been converted to the type that is \p Wanted.
+  Node looseArgument(const Expr *Arg, clang::QualType Wanted);
+  /// False unless \p Broken is what is left of a call to a known function.
+  bool recoverCall(const clang::RecoveryExpr *Broken);
+  /// GCC adds to a `void *` in C++ too.
+  std::optional<Node> recoverVoidArithmetic(const clang::RecoveryExpr *Broken);
+  /// Gives up on what is named in the text of \p Broken, but not in its parts.
+  void forgetDroppedNames(const clang::RecoveryExpr *Broken);
 
   // StandardLibrary.cpp
   /// The answer of a library call that depends on types alone.

@@ -27,7 +27,7 @@ void collectInstances(const Template *T, ModuleBuilder &Shared) {
 }
 
 void collect(const Decl *D, ModuleBuilder &Shared) {
-  if (D->isInvalidDecl() || D->isImplicit() || Shared.isLibrary(D))
+  if (D->isImplicit() || Shared.isLibrary(D))
     return;
   if (const auto *F = dyn_cast<FunctionDecl>(D)) {
     // A class template's method that no instantiation uses is read as written.
@@ -37,7 +37,7 @@ void collect(const Decl *D, ModuleBuilder &Shared) {
     else if (Pattern)
       Shared.Instantiated.insert(Pattern);
     if (!F->isTemplated() || !F->isOutOfLine() ||
-        F->getDescribedFunctionTemplate())
+        F->getDescribedFunctionTemplate() || F->isInvalidDecl())
       Shared.require(F);
   } else if (const auto *Template = dyn_cast<FunctionTemplateDecl>(D)) {
     // A member template's instantiations hang on those of its class.
@@ -51,14 +51,19 @@ void collect(const Decl *D, ModuleBuilder &Shared) {
     if (!InPattern)
       collectInstances(Template, Shared);
   } else if (const auto *Template = dyn_cast<ClassTemplateDecl>(D)) {
-    if (Template->isThisDeclarationADefinition())
-      collectInstances(Template, Shared);
+    if (!Template->isThisDeclarationADefinition())
+      return;
+    collectInstances(Template, Shared);
+    // No instantiation has these.
+    for (const CXXMethodDecl *Method : Template->getTemplatedDecl()->methods())
+      if (Method->isInvalidDecl())
+        Shared.require(Method);
   } else if (const auto *Friend = dyn_cast<FriendDecl>(D)) {
     if (isa_and_nonnull<FunctionDecl>(Friend->getFriendDecl()))
       collect(Friend->getFriendDecl(), Shared);
   } else if (const auto *Var = dyn_cast<VarDecl>(D)) {
     if (Var->isExternallyVisible() && !Var->isTemplated() &&
-        Var->isThisDeclarationADefinition() &&
+        !Var->isInvalidDecl() && Var->isThisDeclarationADefinition() &&
         !Var->getType().isConstQualified())
       Shared.global(Var);
   } else if (isa<NamespaceDecl, LinkageSpecDecl, RecordDecl>(D) &&
@@ -69,7 +74,8 @@ void collect(const Decl *D, ModuleBuilder &Shared) {
 
 } // namespace
 
-std::unique_ptr<ir::Module> lower(ASTContext &Context) {
+std::unique_ptr<ir::Module> lower(ASTContext &Context,
+                                  std::vector<StringRef> *Dropped) {
   auto M = std::make_unique<ir::Module>();
   ModuleBuilder Shared(Context, *M);
   // What a precompiled header holds is lowered only if it is used.
@@ -88,6 +94,8 @@ std::unique_ptr<ir::Module> lower(ASTContext &Context) {
       Builder.lowerInitializer(cast<VarDecl>(D));
     }
   }
+  if (Dropped)
+    *Dropped = std::move(Shared.Dropped);
   return M;
 }
 

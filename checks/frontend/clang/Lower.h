@@ -13,7 +13,11 @@ namespace cudatidy {
 
 /// Lowers the functions outside system headers. The AST may hold errors; what
 /// they damaged becomes unknown. Bodies in system headers are never read.
-std::unique_ptr<ir::Module> lower(clang::ASTContext &Context);
+/// \p Dropped gets the text of statements that spell a checked call, and are
+/// not in the AST.
+std::unique_ptr<ir::Module>
+lower(clang::ASTContext &Context,
+      std::vector<llvm::StringRef> *Dropped = nullptr);
 
 } // namespace cudatidy
 

@@ -25,8 +25,8 @@ api::Unit annotatedUnit(const Decl *D) {
 }
 
 ModuleBuilder::ModuleBuilder(ASTContext &Context, ir::Module &M)
-    : Context(Context), M(M), Sources(Context.getSourceManager()),
-      Policy(Context.getPrintingPolicy()) {
+    : Context(Context), M(M), Errors(Context),
+      Sources(Context.getSourceManager()), Policy(Context.getPrintingPolicy()) {
   Policy.SuppressUnwrittenScope = true;
   if (const SourceFile *Main = file(Sources.getMainFileID()))
     M.Path = Main->Path;
@@ -107,7 +107,7 @@ StringRef ModuleBuilder::name(const NamedDecl *D) {
 
 std::string ModuleBuilder::uniqueSuffix(const NamedDecl *D) {
   if (D->isExternallyVisible() && !D->getParentFunctionOrMethod() &&
-      !D->isTemplated())
+      !D->isTemplated() && !D->isInvalidDecl())
     return "";
   return "#" + std::to_string(++UniqueNames) + M.Path;
 }
@@ -145,8 +145,7 @@ StringRef ModuleBuilder::slot(const CXXMethodDecl *Method) {
 
 void ModuleBuilder::require(const FunctionDecl *F) {
   const FunctionDecl *Definition = nullptr;
-  if (F->getBody(Definition) && !Definition->isInvalidDecl() &&
-      !isLibrary(Definition))
+  if (F->getBody(Definition) && !isLibrary(Definition))
     Queue.insert(Definition);
 }
 

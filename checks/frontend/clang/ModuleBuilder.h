@@ -2,6 +2,7 @@
 #ifndef CUDATIDY_FRONTEND_CLANG_MODULEBUILDER_H
 #define CUDATIDY_FRONTEND_CLANG_MODULEBUILDER_H
 
+#include "frontend/clang/Damage.h"
 #include "ir/Module.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
@@ -36,10 +37,12 @@ public:
 
   clang::ASTContext &Context;
   ir::Module &M;
+  Damage Errors;
   /// Functions, and globals with a first value; it grows as it is lowered.
   llvm::SetVector<const clang::Decl *> Queue;
   /// Template patterns of which some instance has no body, and has one.
   llvm::SetVector<const clang::FunctionDecl *> Unused, Instantiated;
+  std::vector<llvm::StringRef> Dropped;
 
 private:
   const SourceFile *file(clang::FileID Id);

@@ -90,7 +90,8 @@ Node FunctionBuilder::variableAddress(const ValueDecl *D, Site At) {
     Held = Field->getType();
   } else if (auto Found = Locals.find(D); Found != Locals.end()) {
     Address = with(make(Op::Local, nullptr, At), Found->second);
-  } else if (Var && Var->hasGlobalStorage() && !Var->isInvalidDecl()) {
+  } else if (Var && Var->hasGlobalStorage() && !Var->isInvalidDecl() &&
+             !Held->containsErrors()) {
     Address = with(make(Op::Global, nullptr, At), Shared.global(Var));
   } else if (const auto *Binding = dyn_cast<BindingDecl>(D);
              Binding && Binding->getBinding()) {

@@ -17,6 +17,8 @@ static bool isOneOf(StringRef Name, std::initializer_list<StringRef> Names) {
 
 std::optional<std::pair<Node, Node>>
 FunctionBuilder::elements(const Node &Object, QualType T, Site At) {
+  if (Shared.Errors.hidesSize(T))
+    return std::nullopt;
   const RecordDecl *Record = T->getAsRecordDecl();
   Standard Kind = standardKind(Record);
   if (Kind == Standard::Array && !Record->field_empty())

@@ -169,6 +169,20 @@ void FunctionBuilder::forgetNamesBetween(SourceLocation After,
          Sources.getFileOffset(Next.getLocation()) < End)
     if (Next.is(tok::raw_identifier))
       Names.insert(Next.getRawIdentifier());
+  if (llvm::any_of(Names.keys(), api::isRelevantIdentifier))
+    Shared.Dropped.push_back(Text.slice(Begin, End));
+  forgetNames(Names);
+}
+
+static bool hasMember(const CXXRecordDecl *Class, IdentifierInfo &Name) {
+  return Class && Class->hasDefinition() &&
+         (!Class->lookup(&Name).empty() ||
+          llvm::any_of(Class->bases(), [&](const CXXBaseSpecifier &Base) {
+            return hasMember(Base.getType()->getAsCXXRecordDecl(), Name);
+          }));
+}
+
+void FunctionBuilder::forgetNames(const llvm::StringSet<> &Names) {
   if (Names.empty())
     return;
   Node Forget = make(Op::Forget, nullptr, {});
@@ -178,7 +192,11 @@ void FunctionBuilder::forgetNamesBetween(SourceLocation After,
   for (auto [Number, Var] : llvm::enumerate(Shared.M.Globals))
     if (Names.contains(Var.Name))
       Forget.Kids.push_back(with(make(Op::Global, nullptr, {}), Number));
-  if (F.IsMethod)
+  auto IsReachedByThis = [&](StringRef Name) {
+    const CXXRecordDecl *Class = cast<CXXMethodDecl>(Source)->getParent();
+    return Class->isLambda() || hasMember(Class, Context.Idents.get(Name));
+  };
+  if (F.IsMethod && llvm::any_of(Names.keys(), IsReachedByThis))
     Forget.Kids.push_back(self());
   emit(std::move(Forget));
 }

@@ -74,16 +74,12 @@ const ir::Type *ModuleBuilder::type(const RecordDecl *Record) {
 }
 
 const ir::Type *ModuleBuilder::type(QualType Written) {
-  if (Written.isNull())
+  if (Written.isNull() || isOpaque(Written))
     return type(Context.VoidTy);
   for (const auto *Alias = Written->getAs<TypedefType>(); Alias;
-       Alias = Alias->desugar()->getAs<TypedefType>()) {
-    // Clang reads a typedef that it could not parse as int.
-    if (Alias->getDecl()->isInvalidDecl())
-      return type(Context.VoidTy);
+       Alias = Alias->desugar()->getAs<TypedefType>())
     if (Alias->getDecl()->getName() == "CUdeviceptr")
       return type(Context.VoidPtrTy);
-  }
   if (Written->isPointerType() || Written->isReferenceType()) {
     // The pointee's typedefs matter, so a pointer is known by its pointee.
     const ir::Type *Pointee = type(Written->getPointeeType());
@@ -114,7 +110,7 @@ const ir::Type *ModuleBuilder::type(QualType Written) {
   if (!Plain->isDependentType() && !Plain->isIncompleteType() &&
       !Plain->isFunctionType() && !Plain->isPlaceholderType() &&
       !Plain->isUndeducedType() && !Plain->containsErrors() &&
-      Plain->isConstantSizeType())
+      Plain->isConstantSizeType() && !Errors.hidesSize(Plain))
     if (int64_t Bytes = Context.getTypeSizeInChars(Plain).getQuantity();
         Bytes <= MaxTypeBytes)
       T.Size = Bytes;

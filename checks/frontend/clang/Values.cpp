@@ -71,6 +71,8 @@ Node FunctionBuilder::literal(const IntegerLiteral *Literal) {
 
 Node FunctionBuilder::sizeOf(QualType T, Site At) {
   T = T.getNonReferenceType();
+  if (Shared.Errors.hidesSize(T))
+    return {};
   if (const ConstantArrayType *Array = Context.getAsConstantArrayType(T))
     return binary('*', integer(Array->getSize().getLimitedValue(INT64_MAX)),
                   sizeOf(Array->getElementType(), At), At);
@@ -88,6 +90,10 @@ std::optional<Node> FunctionBuilder::constant(const Expr *E) {
     D = Member->getMemberDecl();
   if (!D || Locals.contains(D) || D->isInvalidDecl())
     return std::nullopt;
+
+  if (isa<EnumConstantDecl, VarDecl>(D) && Shared.Errors.hides(D) &&
+      D->getType()->isIntegralOrEnumerationType())
+    return Node();
 
   const Expr *Definition = nullptr;
   std::optional<int64_t> Value;
@@ -155,23 +161,44 @@ std::optional<Node> FunctionBuilder::launchCoordinate(const Expr *E) {
   return with(make(Op::Launched, nullptr, site(E)), 3 * Which + Along);
 }
 
+Node FunctionBuilder::exposed(const Expr *E) {
+  auto Object = [&](const auto *Member) {
+    return Member->isImplicitAccess() ? self()
+           : Member->isArrow()        ? value(Member->getBase())
+                                      : exposed(Member->getBase());
+  };
+  if (const auto *Methods = dyn_cast<UnresolvedMemberExpr>(E))
+    return Object(Methods);
+  if (const auto *Member = dyn_cast<MemberExpr>(E);
+      Member && isa<CXXMethodDecl>(Member->getMemberDecl()))
+    return Object(Member);
+  if (isa<InitListExpr>(E))
+    return unknown(E);
+  if (!E->isGLValue() || isa<RecoveryExpr>(E->IgnoreParens()))
+    return value(E);
+  QualType T = typeOf(E);
+  return T.isConstQualified() && T->isScalarType() ? value(E) : address(E);
+}
+
 Node FunctionBuilder::unknown(const Expr *E) {
-  Node Used;
-  Node Changed = make(Op::Forget, nullptr, {});
   if (Nesting >= MaxNesting || isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr,
                                    CXXTypeidExpr, PseudoObjectExpr>(E))
-    return Used;
+    return {};
   llvm::SaveAndRestore Deeper(Nesting, Nesting + 1);
+  const auto *Broken = dyn_cast<RecoveryExpr>(E);
+  if (Broken && recoverCall(Broken))
+    return {};
+  if (auto Sum = Broken ? recoverVoidArithmetic(Broken) : std::nullopt)
+    return std::move(*Sum);
+  Node Changed = make(Op::Forget, nullptr, {});
   for (const Stmt *Child : E->children())
     if (const auto *Part = dyn_cast_or_null<Expr>(Child))
-      Changed.Kids.push_back(Part->isGLValue() && !isa<RecoveryExpr>(Part)
-                                 ? address(Part)
-                                 : value(Part));
-  if (F.IsMethod && isa<RecoveryExpr, UnresolvedMemberExpr>(E))
-    Changed.Kids.push_back(self());
+      Changed.Kids.push_back(exposed(Part));
   if (!Changed.Kids.empty())
     emit(std::move(Changed));
-  return Used;
+  if (Broken)
+    forgetDroppedNames(Broken);
+  return {};
 }
 
 Node FunctionBuilder::castValue(const CastExpr *Cast) {
@@ -267,6 +294,10 @@ Node FunctionBuilder::arithmetic(BinaryOperatorKind Kind, Node Left,
     if (Kind == BO_Sub)
       Right = binary('-', integer(0), std::move(Right));
     QualType Pointee = LeftType->getPointeeType();
+    if (isOpaque(Pointee)) {
+      Right = make(Op::Unknown, nullptr, {}, std::move(Right));
+      Pointee = Context.VoidTy;
+    }
     return make(Op::Index,
                 type(Pointee->isVoidType() ? Context.CharTy : Pointee), At,
                 std::move(Left), std::move(Right));
@@ -303,6 +334,11 @@ Node FunctionBuilder::binaryValue(const BinaryOperator *Binary) {
     return value(Binary->getRHS());
   }
   if (!Binary->isLogicalOp()) {
+    if (isDamaged(Binary) && !typeOf(Binary->getLHS())->isPointerType())
+      return onlyReads(Binary->getOpcode())
+                 ? make(Op::Unknown, nullptr, {}, value(Binary->getLHS()),
+                        value(Binary->getRHS()))
+                 : unknown(Binary);
     Node Left = value(Binary->getLHS());
     return arithmetic(Binary->getOpcode(), std::move(Left),
                       typeOf(Binary->getLHS()), Binary->getRHS(), site(Binary));
@@ -361,7 +397,8 @@ Node FunctionBuilder::value(const Expr *E) {
     return value(Full->getSubExpr());
   if (const auto *Replaced = dyn_cast<SubstNonTypeTemplateParmExpr>(E)) {
     llvm::SaveAndRestore Definition(Inlined, Inlined + 1);
-    return value(Replaced->getReplacement());
+    return Shared.Errors.hidesValue(E) ? Node()
+                                       : value(Replaced->getReplacement());
   }
   if (const auto *Literal = dyn_cast<IntegerLiteral>(E))
     return literal(Literal);
@@ -373,7 +410,7 @@ Node FunctionBuilder::value(const Expr *E) {
           CXXScalarValueInitExpr>(E))
     return integer(0, site(E));
   if (std::optional<int64_t> Answer = libraryConstant(E))
-    return integer(*Answer, site(E));
+    return Shared.Errors.hidesValue(E) ? Node() : integer(*Answer, site(E));
   if (const auto *Trait = dyn_cast<UnaryExprOrTypeTraitExpr>(E);
       Trait && Trait->getKind() == UETT_SizeOf)
     return sizeOf(Trait->getTypeOfArgument(), site(E));
@@ -421,7 +458,7 @@ Node FunctionBuilder::value(const Expr *E) {
   if (const auto *Delete = dyn_cast<CXXDeleteExpr>(E))
     return make(Op::Unknown, nullptr, {}, value(Delete->getArgument()));
   if (std::optional<int64_t> Known = evaluate(E, Context))
-    return integer(*Known, site(E));
+    return Shared.Errors.hidesValue(E) ? Node() : integer(*Known, site(E));
   return unknown(E);
 }
 

@@ -1,6 +1,7 @@
 // Stands in for the header of NVIDIA's samples, which projects often borrow.
 #pragma once
 
+#include "helper_string.h"
 #include <cuda_runtime.h>
 
 #define checkCudaErrors(Call) ((void)(Call))

@@ -1,4 +1,4 @@
-// Gives cudaDeviceProp back the fields that CUDA 13 took from it.
+// Gives the toolkit's types back the fields and values that it took from them.
 #pragma once
 
 #if __CUDA_TIDY_TOOLKIT__ >= 13000
@@ -8,5 +8,16 @@
       kernelExecTimeoutEnabled, maxTexture1DLinear,                            \
       singleToDoublePrecisionPerfRatio, cooperativeMultiDeviceLaunch
 #endif
+#define hostPointer                                                            \
+  hostPointer;                                                                 \
+  enum cudaMemoryType memoryType;                                              \
+  int isManaged
 #include_next <driver_types.h>
+#undef hostPointer
 #undef totalConstMem
+
+#if __CUDA_TIDY_TOOLKIT__ >= 13000
+#define cudaDevAttrCooperativeMultiDeviceLaunch ((enum cudaDeviceAttr)96)
+#define cudaDevAttrMaxTimelineSemaphoreInteropSupported                        \
+  cudaDevAttrTimelineSemaphoreInteropSupported
+#endif

@@ -1,0 +1,152 @@
+#include "parse/Guesses.h"
+#include "frontend/clang/Compat.h"
+#include "frontend/clang/Damage.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/Expr.h"
+
+using namespace clang;
+
+namespace cudatidy {
+
+std::string Guesses::header() {
+  return R"(#pragma clang system_header
+namespace __cuda_tidy {
+// Without these, Clang would drop a loop with its body.
+struct Unknown {
+  Unknown *begin() const, *end() const;
+  explicit operator bool() const;
+};
+template <class...> struct AnyArguments;
+// No call fits this, so Clang keeps each call's arguments as they are written.
+template <class T> typename T::never unknownFunction(typename T::never);
+namespace types {}
+}
+)";
+}
+
+template <class Kind> Kind *Guesses::fromHeader(StringRef Name) {
+  auto *Space = Context.getTranslationUnitDecl()
+                    ->lookup(&Context.Idents.get("__cuda_tidy"))
+                    .find_first<NamespaceDecl>();
+  return Space->lookup(&Context.Idents.get(Name)).find_first<Kind>();
+}
+
+RecordDecl *Guesses::record(StringRef Name, DeclContext *Parent) {
+  IdentifierInfo *Id = &Context.Idents.get(Name);
+  RecordDecl *Record = Context.getLangOpts().CPlusPlus
+                           ? CXXRecordDecl::Create(Context, TagTypeKind::Struct,
+                                                   Parent, {}, {}, Id)
+                           : RecordDecl::Create(Context, TagTypeKind::Struct,
+                                                Parent, {}, {}, Id);
+  Record->setAccess(AS_public);
+  lowering::markGuessed(Record);
+  return Record;
+}
+
+void Guesses::define(RecordDecl *Record) {
+  Record->startDefinition();
+  if (auto *Class = dyn_cast<CXXRecordDecl>(Record)) {
+    QualType Unknown =
+        compat::typeOfRecord(Context, fromHeader<RecordDecl>("Unknown"));
+    CXXBaseSpecifier Base({}, /*V=*/false, /*BC=*/false, AS_public,
+                          Context.getTrivialTypeSourceInfo(Unknown), {});
+    const CXXBaseSpecifier *Bases[] = {&Base};
+    Class->setBases(Bases, 1);
+  }
+  Record->completeDefinition();
+}
+
+RecordDecl *Guesses::type(StringRef Name) {
+  RecordDecl *&Known = Types[Name];
+  if (!Known)
+    define(Known = record(Name, Context.getTranslationUnitDecl()));
+  return Known;
+}
+
+NamespaceDecl *Guesses::homeOf(NamedDecl *Type) {
+  if (auto *Own = dyn_cast<NamespaceDecl>(Type->getDeclContext()))
+    return Own;
+  auto *Home = fromHeader<NamespaceDecl>("types");
+  Home->makeDeclVisibleInContext(Type);
+  return Home;
+}
+
+NamedDecl *Guesses::classTemplate(StringRef Name) {
+  NamedDecl *&Known = Templates[Name];
+  if (Known)
+    return Known;
+  DeclContext *Unit = Context.getTranslationUnitDecl();
+  auto *Pattern = cast<CXXRecordDecl>(record(Name, Unit));
+  auto *Template = ClassTemplateDecl::Create(
+      Context, Unit, {}, Pattern->getDeclName(),
+      fromHeader<ClassTemplateDecl>("AnyArguments")->getTemplateParameters(),
+      Pattern);
+  Template->setAccess(AS_public);
+  Pattern->setDescribedClassTemplate(Template);
+  define(Pattern);
+  return Known = Template;
+}
+
+NamedDecl *Guesses::value(StringRef Name) {
+  NamedDecl *&Known = Values[Name];
+  if (Known)
+    return Known;
+  // Clang allows anything of a type that rests on an error, and evaluates none.
+  Expr *Error = RecoveryExpr::Create(Context, Context.DependentTy, {}, {}, {});
+  QualType T = Context.getLangOpts().CPlusPlus
+                   ? Context.getDecltypeType(Error, Context.DependentTy)
+                   : Context.getTypeOfExprType(Error, TypeOfKind::Qualified);
+  return Known =
+             VarDecl::Create(Context, Context.getTranslationUnitDecl(), {}, {},
+                             &Context.Idents.get(Name), T,
+                             Context.getTrivialTypeSourceInfo(T), SC_Extern);
+}
+
+NamedDecl *Guesses::declareLast(const NameUse &Use) {
+  StringRef Name = Use.Path.back();
+  bool HasTemplates = Context.getLangOpts().CPlusPlus;
+  switch (Use.Kind) {
+  case NameUse::Value:
+    return value(Name);
+  case NameUse::FunctionTemplate:
+    return HasTemplates ? fromHeader<FunctionTemplateDecl>("unknownFunction")
+                        : value(Name);
+  case NameUse::Type:
+    return type(Name);
+  case NameUse::ClassTemplate:
+    return HasTemplates ? classTemplate(Name) : value(Name);
+  case NameUse::Imported:
+    return nullptr;
+  }
+  llvm_unreachable("a kind with no guess");
+}
+
+/// Classes and not namespaces, so that `void Absent::run() const {` parses.
+/// Clang takes a qualified name that it cannot find for a value, without
+/// asking, so a type is put at the end of the path at once.
+NamedDecl *Guesses::scope(const NameUse &Use, DeclContext *Enclosing) {
+  RecordDecl *Outermost = nullptr;
+  DeclContext *Parent = Enclosing->getEnclosingNamespaceContext();
+  for (StringRef Name : ArrayRef(Use.Path).drop_back().slice(Use.Position)) {
+    RecordDecl *Next = record(Name, Parent);
+    define(Next);
+    if (Outermost)
+      Parent->addDecl(Next);
+    else
+      Outermost = Next;
+    Parent = Next;
+  }
+  if (Use.namesType())
+    Parent->makeDeclVisibleInContext(declareLast(Use));
+  return Outermost;
+}
+
+NamedDecl *Guesses::declare(const NameUse &Use, DeclContext *Enclosing) {
+  if (!Use.isScope())
+    return declareLast(Use);
+  return Use.Kind != NameUse::Imported && Context.getLangOpts().CPlusPlus
+             ? scope(Use, Enclosing)
+             : nullptr;
+}
+
+} // namespace cudatidy

@@ -1,0 +1,23 @@
+// Keeps the code around a name that nothing declares, most often because its
+// header is missing. Each use of such a name is still an error.
+#ifndef CUDATIDY_PARSE_RECOVERY_H
+#define CUDATIDY_PARSE_RECOVERY_H
+
+#include <memory>
+
+namespace clang {
+class ASTConsumer;
+class Preprocessor;
+} // namespace clang
+
+namespace cudatidy {
+
+class SourceFileSystem;
+
+/// The result must get the translation unit before any other consumer does.
+std::unique_ptr<clang::ASTConsumer>
+recoverFromUnknownNames(clang::Preprocessor &Lexing, SourceFileSystem &Disk);
+
+} // namespace cudatidy
+
+#endif
