@@ -4,6 +4,7 @@
 #include "clang-tidy/ClangTidyModule.h"
 #include "diagnose/Check.h"
 #include "frontend/clang/Lower.h"
+#include "tidy/Reparse.h"
 #include "clang/ASTMatchers/ASTMatchFinder.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
@@ -15,6 +16,9 @@ using namespace clang;
 using namespace clang::ast_matchers;
 
 namespace cudatidy {
+
+Reparsed (*Reparse)(ASTContext &) = nullptr;
+
 namespace {
 
 AST_MATCHER(NamedDecl, mayStartFinding) {
@@ -97,9 +101,20 @@ public:
   }
 
   void onEndOfTranslationUnit() override {
-    if (!std::exchange(Shared->HasSites, false))
+    if (Shared->Checks.front() != this || !Shared->Context)
       return;
-    std::unique_ptr<ir::Module> Lowered = lower(*Shared->Context);
+    DiagnosticsEngine &Errors = Shared->Context->getDiagnostics();
+    auto [Lowered, HasErrors] =
+        Reparse ? Reparse(*Shared->Context) : Reparsed();
+    if (!Lowered) {
+      if (!Shared->HasSites)
+        return;
+      Lowered = lower(*Shared->Context);
+      HasErrors = Errors.hasErrorOccurred();
+    } else if (Errors.hasFatalErrorOccurred()) {
+      // clangd would show nothing that follows a missing header.
+      Errors.Reset(/*soft=*/true);
+    }
     Settings Config;
     Config.IsEnabled = [&](StringRef Check, StringRef) { return find(Check); };
     Config.Option = [&](StringRef Check, StringRef Option,
@@ -112,7 +127,7 @@ public:
       find(Each.Check)->show(Each);
     if (!Found.Unfinished.empty())
       remark("the work budget ran out");
-    else if (Shared->Context->getDiagnostics().hasErrorOccurred())
+    else if (HasErrors)
       remark("it has errors");
   }
 

@@ -5,8 +5,9 @@ if(NOT LLVM_VERSION_MAJOR EQUAL 22 OR NOT EXISTS ${LLVM_LIBRARY_DIR}/libclangdMa
   return()
 endif()
 
-add_library(CudaTidyEditors STATIC Translate.cpp)
+add_library(CudaTidyEditors STATIC Recover.cpp Translate.cpp)
 target_link_libraries(CudaTidyEditors PUBLIC CudaTidyTool)
+target_precompile_headers(CudaTidyEditors REUSE_FROM CudaTidyTool)
 
 function(add_editor_program name main)
   add_executable(${name} ${main})

@@ -2,8 +2,12 @@
 // commands.
 #include "clang-tidy/tool/ClangTidyMain.h"
 #include "clang-tidy/ClangTidyDiagnosticConsumer.h"
+#include "editors/Recover.h"
 #include "editors/Seam.h"
 #include "editors/Translate.h"
+#include "support/Paths.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/Basic/SourceManager.h"
 
 using namespace clang;
 using namespace llvm;
@@ -28,6 +32,28 @@ private:
   const CompilationDatabase &Given;
 };
 
+/// The files of the translation units whose errors nvcc would not give, and of
+/// those with other errors.
+StringSet<> Accepted, Doubted;
+
+Reparsed recoverAndRemember(ASTContext &Context) {
+  Reparsed Result = recover(Context);
+  Accepted.insert_range(filesWithFalseErrors());
+  if (Context.getDiagnostics().hasErrorOccurred() &&
+      filesWithFalseErrors().empty())
+    for (const auto &Read :
+         make_range(Context.getSourceManager().fileinfo_begin(),
+                    Context.getSourceManager().fileinfo_end()))
+      Doubted.insert(realPath(Read.first.getName()));
+  return Result;
+}
+
+bool isFalseError(const tidy::ClangTidyError &Error) {
+  std::string Path = realPath(Error.Message.FilePath);
+  return Error.DiagnosticName == "clang-diagnostic-error" &&
+         Accepted.contains(Path) && !Doubted.contains(Path);
+}
+
 } // namespace
 
 using Errors = std::vector<tidy::ClangTidyError>;
@@ -45,8 +71,11 @@ Errors wrapRun(tidy::ClangTidyContext &Context,
                const tooling::CompilationDatabase &Commands,
                ArrayRef<std::string> Files, Disk Base, bool Fix, bool Profile,
                StringRef ProfileFolder, bool Quiet) {
-  return realRun(Context, TranslatedDatabase(Commands), Files, std::move(Base),
-                 Fix, Profile, ProfileFolder, Quiet);
+  Reparse = recoverAndRemember;
+  Errors Found = realRun(Context, TranslatedDatabase(Commands), Files,
+                         std::move(Base), Fix, Profile, ProfileFolder, Quiet);
+  erase_if(Found, isFalseError);
+  return Found;
 }
 
 tidy::ClangTidyOptions wrapGetOptions(Provider *Sources, StringRef File) {

@@ -1,8 +1,12 @@
 // cuda-tidy-clangd: clangd with our checks built in, that reads nvcc commands.
 #include "clang-tidy/ClangTidyOptions.h"
+#include "editors/Recover.h"
 #include "editors/Seam.h"
 #include "editors/Translate.h"
 #include "report/Pages.h"
+#include "support/Paths.h"
+#include "clang/Frontend/CompilerInvocation.h"
+#include "clang/Frontend/PrecompiledPreamble.h"
 #include "llvm/Support/JSON.h"
 
 // clangd's headers are not installed with its libraries.
@@ -29,7 +33,24 @@ CUDATIDY_SEAM("_ZN5clang6clangd15isFastTidyCheckEN4llvm9StringRefE",
               std::optional<bool>, IsFastCheck, StringRef);
 CUDATIDY_SEAM("_ZN5clang6clangd6toJSONERKNS0_24PublishDiagnosticsParamsE",
               json::Value, Publish, const clangd::PublishDiagnosticsParams &);
+CUDATIDY_SEAM("_ZN5clang19PrecompiledPreamble5BuildERKNS_18CompilerInvocationEPKN4llvm12MemoryBufferENS_14PreambleBoundsENS4_18IntrusiveRefCntPtrINS_17DiagnosticsEngineEEENS9_INS4_3vfs10FileSystemEEESt10shared_ptrINS_22PCHContainerOperationsEEbNS4_9StringRefERNS_17PreambleCallbacksE",
+              ErrorOr<PrecompiledPreamble>, BuildPreamble, const CompilerInvocation &, const MemoryBuffer *, PreambleBounds, IntrusiveRefCntPtr<DiagnosticsEngine>, IntrusiveRefCntPtr<vfs::FileSystem>, std::shared_ptr<PCHContainerOperations>, bool, StringRef, PreambleCallbacks &);
 // clang-format on
+
+ErrorOr<PrecompiledPreamble>
+wrapBuildPreamble(const CompilerInvocation &Invocation,
+                  const MemoryBuffer *Text, PreambleBounds Bounds,
+                  IntrusiveRefCntPtr<DiagnosticsEngine> Errors,
+                  IntrusiveRefCntPtr<vfs::FileSystem> Disk,
+                  std::shared_ptr<PCHContainerOperations> Containers,
+                  bool InMemory, StringRef Folder, PreambleCallbacks &Events) {
+  auto Built =
+      realBuildPreamble(Invocation, Text, Bounds, Errors, std::move(Disk),
+                        std::move(Containers), InMemory, Folder, Events);
+  notePreamble(absolutePath(Invocation.getFrontendOpts().Inputs[0].getFile()),
+               Errors->hasErrorOccurred());
+  return Built;
+}
 
 /// Ours goes first, so that the edits in a user's .clangd still apply.
 void wrapMangle(const clangd::CommandMangler *Mangler,
@@ -53,10 +74,22 @@ std::optional<bool> wrapIsFastCheck(StringRef Check) {
   return findCheck(Check) ? true : realIsFastCheck(Check);
 }
 
-/// clangd would link our checks to pages on LLVM's site that do not exist.
+/// An error of the compiler's, and not one that a warning's flag makes.
+static bool isParseError(const json::Value &Each) {
+  const json::Object &Diagnostic = *Each.getAsObject();
+  return Diagnostic.getInteger("severity") == 1 &&
+         Diagnostic.getString("source") == "clang" &&
+         !Diagnostic.getString("code").value_or("").starts_with("-W");
+}
+
+/// Drops the errors that nvcc would not give. clangd would also link our checks
+/// to pages on LLVM's site that do not exist.
 json::Value wrapPublish(const clangd::PublishDiagnosticsParams &Params) {
   json::Value Message = realPublish(Params);
-  for (json::Value &Each : *Message.getAsObject()->getArray("diagnostics")) {
+  json::Array &All = *Message.getAsObject()->getArray("diagnostics");
+  if (!filesWithFalseErrors().empty())
+    All = json::Array(make_filter_range(All, std::not_fn(isParseError)));
+  for (json::Value &Each : All) {
     json::Object &Diagnostic = *Each.getAsObject();
     if (const CheckInfo *Check =
             findCheck(Diagnostic.getString("code").value_or("")))
@@ -76,4 +109,7 @@ std::unique_ptr<char> noRemoteIndex(StringRef, StringRef) {
 
 } // namespace cudatidy
 
-int main(int Argc, char **Argv) { return clangd::clangdMain(Argc, Argv); }
+int main(int Argc, char **Argv) {
+  cudatidy::Reparse = cudatidy::recover;
+  return clangd::clangdMain(Argc, Argv);
+}

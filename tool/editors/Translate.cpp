@@ -1,4 +1,5 @@
 #include "editors/Translate.h"
+#include "editors/Recover.h"
 #include "parse/Parse.h"
 #include "project/Project.h"
 #include "support/Paths.h"
@@ -123,7 +124,8 @@ Expected<Words> translate(const CompileCommand &Command, StringRef File,
       Asked.BuildPath = databaseAbove(Command.Directory);
     Asked.ExtraArgs = argumentsOf(Given);
   }
-  Project Sources(Asked, Tools);
+  auto Known = std::make_shared<Description>(std::move(Asked), Tools);
+  Project &Sources = Known->Sources;
   std::string Real = realPath(File);
   Expected<Unit> Described = Sources.describe({Real, projectRoot(Real), true});
   if (!Described)
@@ -139,6 +141,8 @@ Expected<Words> translate(const CompileCommand &Command, StringRef File,
   // The editor knows the file by the name that it gave, links and all.
   Translated.back() = File.str();
   restoreWarnings(Translated, Line, File);
+  Known->File = std::move(*Described);
+  noteDescription(File, Sources.mayHoldFinding(Known->File) ? Known : nullptr);
   return Translated;
 }
 

@@ -1,0 +1,26 @@
+// How a program with the checks built in gives them a better parse of a file
+// than its own.
+#ifndef CUDATIDY_TIDY_REPARSE_H
+#define CUDATIDY_TIDY_REPARSE_H
+
+#include "ir/Module.h"
+#include <memory>
+
+namespace clang {
+class ASTContext;
+} // namespace clang
+
+namespace cudatidy {
+
+struct Reparsed {
+  /// Null if the program's own AST will do.
+  std::unique_ptr<ir::Module> Module;
+  bool HasErrors = false;
+};
+
+/// Null in the plugin. Set before any file is checked.
+extern Reparsed (*Reparse)(clang::ASTContext &);
+
+} // namespace cudatidy
+
+#endif

@@ -1,0 +1,125 @@
+#include "editors/Recover.h"
+#include "ir/Serialize.h"
+#include "parse/Parse.h"
+#include "project/Guess.h"
+#include "support/Build.h"
+#include "support/Pack.h"
+#include "support/Paths.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/Basic/SourceManager.h"
+#include <mutex>
+
+using namespace llvm;
+
+namespace cudatidy {
+namespace {
+
+struct OpenFile {
+  std::shared_ptr<Description> Known;
+  bool PreambleHasErrors = false;
+  /// Whether the text had errors when it was last as on disk. Those that come
+  /// and go as the user types are not worth a second parse.
+  bool SavedHasErrors = true;
+  /// The way to parse it that has given the fewest errors.
+  std::optional<Job> Best;
+};
+
+std::mutex Lock;
+StringMap<OpenFile> Files;
+thread_local std::vector<std::string> FalselyAccused;
+
+/// Kept in the command's cache, so that it is seldom made.
+Product preludeFor(const Prelude &Start) {
+  static std::mutex Making;
+  static StringMap<Product> Made;
+  std::lock_guard Hold(Making);
+  std::string Key =
+      pack(StringRef(build::PreludeSources), clangVersion(), Start);
+  auto [Entry, IsNew] = Made.try_emplace(Key);
+  if (!IsNew || (Start.Headers.empty() && Start.Extras.empty()))
+    return Entry->second;
+  Cache Store(Cache::defaultFolder(), Options().CacheBytes);
+  if (std::optional<Product> Found = Store.find(Key))
+    return Entry->second = std::move(*Found);
+  std::vector<Dependency> Needs;
+  auto Bytes = std::make_shared<std::string>(precompile(Start, Needs));
+  if (!Bytes->empty())
+    Store.store(Key, Product::seal(*Bytes, Needs));
+  return Entry->second = {*Bytes, {}, Bytes};
+}
+
+Parsed parse(const Job &Work, StringRef Text) {
+  std::vector<Dependency> Unused;
+  return parseWithClang(Work, preludeFor(Work.Start).Bytes, Unused, Text);
+}
+
+/// Tries other ways while errors suggest them, as the command does.
+Parsed parseBest(OpenFile &File, StringRef Text) {
+  if (File.Best)
+    return parse(*File.Best, Text);
+  const Project &Sources = File.Known->Sources;
+  const Unit &Read = File.Known->File;
+  Setting How = Guesser(Read, Sources.Tools).first();
+  Parsed Best;
+  for (std::optional<Job> Next = Sources.jobFor(Read, How); Next;) {
+    Job Tried = std::move(*Next);
+    Parsed Result = parse(Tried, Text);
+    Next = Sources.retry(Read, How, Tried, Result);
+    if (!File.Best ||
+        (Result.hasModule() && Result.ErrorCount < Best.ErrorCount)) {
+      File.Best = std::move(Tried);
+      Best = std::move(Result);
+    }
+  }
+  return Best;
+}
+
+} // namespace
+
+void noteDescription(StringRef Path, std::shared_ptr<Description> Known) {
+  std::lock_guard Hold(Lock);
+  Files[Path].Known = std::move(Known);
+  Files[Path].Best.reset();
+}
+
+void notePreamble(StringRef Path, bool HasErrors) {
+  std::lock_guard Hold(Lock);
+  Files[Path].PreambleHasErrors = HasErrors;
+}
+
+Reparsed recover(clang::ASTContext &Context) {
+  FalselyAccused.clear();
+  const clang::SourceManager &Sources = Context.getSourceManager();
+  clang::FileID Main = Sources.getMainFileID();
+  SmallString<256> Name(Sources.getFileEntryRefForID(Main)->getName());
+  Sources.getFileManager().makeAbsolutePath(Name);
+  const std::string Path = absolutePath(Name);
+  const StringRef Text = Sources.getBufferData(Main);
+  const bool HasErrors = Context.getDiagnostics().hasErrorOccurred();
+  auto Saved = MemoryBuffer::getFile(Path);
+
+  std::unique_lock Hold(Lock);
+  if (Saved && (*Saved)->getBuffer() == Text)
+    Files[Path].SavedHasErrors = HasErrors;
+  OpenFile File = Files[Path];
+  Hold.unlock();
+  if (!File.Known ||
+      !(File.PreambleHasErrors || (HasErrors && File.SavedHasErrors)))
+    return {};
+
+  Parsed Result = parseBest(File, Text);
+  Hold.lock();
+  if (Files[Path].Known == File.Known)
+    Files[Path].Best = File.Best;
+  Hold.unlock();
+  if (!Result.hasModule())
+    return {};
+  bool MayHideErrors = Result.ExcusedErrors || File.Best->BothTargets;
+  if (!Result.ErrorCount && Result.Missing.empty() && !MayHideErrors)
+    FalselyAccused = Result.UserFiles;
+  return {cantFail(ir::deserialize(Result.Module)), Result.ErrorCount > 0};
+}
+
+ArrayRef<std::string> filesWithFalseErrors() { return FalselyAccused; }
+
+} // namespace cudatidy

@@ -1,0 +1,34 @@
+// Where clangd or clang-tidy find errors in a file, the checks get the
+// command's own parse of it. The program's AST stays as it is.
+#ifndef CUDATIDY_EDITORS_RECOVER_H
+#define CUDATIDY_EDITORS_RECOVER_H
+
+#include "project/Project.h"
+#include "tidy/Reparse.h"
+
+namespace cudatidy {
+
+/// A file as the command sees it.
+struct Description {
+  Description(Options Given, const Toolchain &Tools)
+      : Asked(std::move(Given)), Sources(Asked, Tools) {}
+
+  const Options Asked;
+  Project Sources;
+  Unit File;
+};
+
+/// All of these may run in parallel. A \p Path is absolute, with its links.
+void noteDescription(llvm::StringRef Path, std::shared_ptr<Description> Known);
+/// For errors that the AST's own diagnostics do not count.
+void notePreamble(llvm::StringRef Path, bool HasErrors);
+
+Reparsed recover(clang::ASTContext &Context);
+
+/// The files of the last translation unit on this thread, if all its errors
+/// came of Clang not being nvcc. They have their real paths.
+llvm::ArrayRef<std::string> filesWithFalseErrors();
+
+} // namespace cudatidy
+
+#endif
