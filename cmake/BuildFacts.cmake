@@ -13,7 +13,7 @@ function(add_sources variable)
   set(${variable} ${hash} PARENT_SCOPE)
 endfunction()
 
-add_sources(prelude tool/parse/* tool/support/*)
+add_sources(prelude checks/support/* tool/parse/* tool/support/*)
 add_sources(module checks/api/* checks/ir/* checks/frontend/* checks/link/Outline.*
   checks/model/Source.* checks/model/Symbol.h)
 add_sources(finding checks/* tool/run/*)

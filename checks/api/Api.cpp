@@ -92,8 +92,10 @@ const Function *findStep(StringRef Function, StringRef Parameter) {
 }
 
 bool isChecked(const Function &Row) {
+  bool OnlyOrders =
+      Row.Does >= Action::Unregister && Row.Does <= Action::StreamWait;
   // The C library's allocators only describe memory that other calls use.
-  return Row.Does != Action::Touch &&
+  return Row.Does != Action::Touch && !OnlyOrders &&
          (Row.Owner != Vendor::Other || Row.Does != Action::Allocate);
 }
 

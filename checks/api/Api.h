@@ -30,8 +30,19 @@ enum class Action : uint8_t {
   Allocate,
   AllocatePitched,
   AllocateArray,
-  /// Makes existing host memory pinned.
+  /// Makes existing host memory pinned, and pageable again.
   Register,
+  Unregister,
+  /// Asks where memory lives, so the program is ready for any answer.
+  Inspect,
+  Free,
+  CreateStream,
+  /// Records a CUDA event: a mark in a stream that others can wait for.
+  Mark,
+  /// Makes the host wait for a mark, a stream, or with neither the device.
+  HostWait,
+  /// Makes a stream wait for a mark.
+  StreamWait,
   /// Stores an array's shape through its arguments.
   Describe,
   /// Stores a pointer to memory that exists already, or its size.
@@ -65,6 +76,10 @@ enum Trait : unsigned {
   Strided = 1 << 10,
   /// The width only caps later reads, so it may pass the memory's end.
   WidthIsLimit = 1 << 11,
+  /// The last parameter is the stream on which it is queued.
+  OnStream = 1 << 12,
+  /// A later call may add to the memory's end.
+  GrowsInPlace = 1 << 13,
 };
 
 /// What a parameter or a field is to the call.
@@ -104,6 +119,9 @@ enum class Role : uint8_t {
   Required,
   /// How many entries a batch has.
   Count,
+  /// How many dimensions a tensor map has.
+  Rank,
+  SharedBytes,
   /// The graph node, or where the new one is stored.
   Node,
   OutNode,
@@ -114,6 +132,8 @@ enum class Role : uint8_t {
   Grid,
   Block,
   Arguments,
+  Stream,
+  Mark,
   /// A struct, or a pointer to one, that has a Layout.
   Fields,
 };
@@ -136,11 +156,22 @@ struct Function {
   Basis Rests = Basis::Documented;
   /// If not 0, the row holds only for the overload with this many parameters.
   unsigned Arity = 0;
+  /// The structs that its Fields parameters are, in CUDA's headers.
+  std::vector<llvm::StringRef> Records;
 };
 
 struct Member {
   llvm::StringRef Path;
   Role Means;
+  /// For Fields, the struct that it is in CUDA's headers.
+  llvm::StringRef Record = {};
+};
+
+struct Tag {
+  llvm::StringRef Path;
+  int64_t Value;
+  /// That value's name in the runtime's headers, and in the driver's.
+  llvm::StringRef Runtime, Driver;
 };
 
 /// A parameter struct, or one alternative of one that holds a union.
@@ -149,7 +180,7 @@ struct Layout {
   std::vector<Member> Members;
   unsigned Traits = 0;
   /// The alternative applies if each of these fields has its value.
-  std::vector<std::pair<llvm::StringRef, int64_t>> Tags = {};
+  std::vector<Tag> Tags = {};
   /// The alternative is a set, whatever the call's row says.
   bool Sets = false;
 };

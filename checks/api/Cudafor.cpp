@@ -13,6 +13,8 @@ void addCudaforRows(std::vector<Function> &Table) {
         Table, [&](const Function &Each) { return Each.Name == Name; });
     Row.Name = (Untyped + Name).str();
     Row.Rests = Basis::Inferred;
+    // The stream is one of several optional arguments, which are not read.
+    Row.Traits &= ~OnStream;
     Table.push_back(Row);
     if (!WithArrays)
       return;
@@ -63,6 +65,10 @@ const Function *findCudafor(StringRef Name, bool IsTyped) {
 
 bool isCudafor(const Function &Row) {
   return StringRef(Row.Name).starts_with(Untyped);
+}
+
+bool hasInferredUnit(const Function *Row) {
+  return Row && isCudafor(*Row) && Row->Rests == Basis::Inferred;
 }
 
 const Function &valueAsAddress() {

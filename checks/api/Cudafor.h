@@ -12,6 +12,8 @@ void addCudaforRows(std::vector<Function> &Table);
 /// arrays and counts their elements, whose size is an added last argument.
 const Function *findCudafor(llvm::StringRef Name, bool Typed);
 bool isCudafor(const Function &Row);
+/// Whether it is one of cudafor's, and the manual does not give its unit.
+bool hasInferredUnit(const Function *Row);
 
 /// An array element that is assigned to a pointer. The call's name is that of
 /// the function which would give its address.

@@ -40,6 +40,9 @@ public:
   Row &other() { return F.Owner = Vendor::Other, *this; }
   /// It has a twin with "Async" at the end of its name.
   Row &async() { return HasAsync = true, *this; }
+  Row &takes(std::vector<StringRef> Records) {
+    return F.Records = std::move(Records), *this;
+  }
   Row &hip(const Twine &Name) { return Hip = Name.str(), *this; }
   /// HIP's twin has "hip" in place of "cu".
   Row &hip() { return hip("hip" + StringRef(F.Name).drop_front(2)); }
@@ -53,6 +56,8 @@ public:
       Function Twin = F;
       Twin.Name += Suffix;
       Twin.CudaName += Suffix;
+      if (StringRef(Twin.Name).contains("Async"))
+        Twin.Traits |= OnStream;
       Table.push_back(Twin);
       if (!Hip.empty()) {
         Twin.Name = Hip + Suffix;
@@ -76,6 +81,8 @@ class Table {
 public:
   Table() {
     addAllocators();
+    addFrees();
+    addStreams();
     addRuntimeCopies();
     addDriverCopies();
     addSets();
@@ -104,6 +111,8 @@ private:
   }
 
   void addAllocators();
+  void addFrees();
+  void addStreams();
   void addRuntimeCopies();
   void addDriverCopies();
   void addSets();
@@ -128,7 +137,7 @@ void Table::addAllocators() {
   allocate("cuMemAllocManaged", Space::Managed);
   allocate("cuMemAllocHost", Space::Pinned).hip();
   allocate("cuMemHostAlloc", Space::Pinned).hip("hipHostMalloc");
-  allocate("cuMemAddressReserve", Space::Unknown).hip();
+  allocate("cuMemAddressReserve", Space::Unknown).traits(GrowsInPlace).hip();
   add("cudaHostRegister", Action::Register, {R::Dst, R::Width});
   add("cuMemHostRegister", Action::Register, {R::Dst, R::Width});
   add("cuMemMap", Action::Bind, {R::Dst, R::Width}).hip();
@@ -137,18 +146,26 @@ void Table::addAllocators() {
   Roles Pitched = {R::OutPointer, R::OutPitch, R::Width, R::Height};
   add("cudaMallocPitch", Action::AllocatePitched, Pitched);
   add("cuMemAllocPitch", Action::AllocatePitched, Pitched).hip();
-  add("cudaMalloc3D", Action::AllocatePitched, {R::OutPointer, R::Fields});
+  add("cudaMalloc3D", Action::AllocatePitched, {R::OutPointer, R::Fields})
+      .takes({"cudaExtent"});
 
   auto Array = [&](StringRef Name, const Roles &Rest) -> Row & {
     return add(Name, Action::AllocateArray, Roles{R::OutPointer} + Rest)
         .elements();
   };
-  Array("cudaMallocArray", {R::Fields, R::Width, R::Height});
-  Array("cudaMalloc3DArray", {R::Fields, R::Fields, R::Flags});
-  Array("cudaMallocMipmappedArray", {R::Fields, R::Fields, R::Skip, R::Flags});
-  Array("cuArrayCreate", {R::Fields}).hip();
-  Array("cuArray3DCreate", {R::Fields}).hip();
-  Array("cuMipmappedArrayCreate", {R::Fields}).hip();
+  Array("cudaMallocArray", {R::Fields, R::Width, R::Height})
+      .takes({"cudaChannelFormatDesc"});
+  Array("cudaMalloc3DArray", {R::Fields, R::Fields, R::Flags})
+      .takes({"cudaChannelFormatDesc", "cudaExtent"});
+  Array("cudaMallocMipmappedArray", {R::Fields, R::Fields, R::Skip, R::Flags})
+      .takes({"cudaChannelFormatDesc", "cudaExtent"});
+  Array("cuArrayCreate", {R::Fields}).takes({"CUDA_ARRAY_DESCRIPTOR_st"}).hip();
+  Array("cuArray3DCreate", {R::Fields})
+      .takes({"CUDA_ARRAY3D_DESCRIPTOR_st"})
+      .hip();
+  Array("cuMipmappedArrayCreate", {R::Fields})
+      .takes({"CUDA_ARRAY3D_DESCRIPTOR_st"})
+      .hip();
 
   add("cudaArrayGetInfo", Action::Describe,
       {R::Fields, R::Fields, R::Skip, R::SrcArray});
@@ -157,10 +174,15 @@ void Table::addAllocators() {
       .hip();
   add("cudaGetSymbolAddress", Action::Locate, {R::OutPointer, R::Src});
   add("cudaGetSymbolSize", Action::Locate, {R::OutBytes, R::Src});
-  for (StringRef Name : {"cudaGraphicsResourceGetMappedPointer",
-                         "cuGraphicsResourceGetMappedPointer",
-                         "cuModuleGetGlobal", "cuMemGetAddressRange"})
-    add(Name, Action::Locate, {R::OutPointer, R::OutBytes});
+  for (StringRef Name :
+       {"cudaGraphicsResourceGetMappedPointer",
+        "cuGraphicsResourceGetMappedPointer", "cuModuleGetGlobal"})
+    add(Name, Action::Locate, {R::OutPointer, R::OutBytes}).to(Space::Device);
+  add("cuMemGetAddressRange", Action::Locate, {R::OutPointer, R::OutBytes});
+  add("cudaPointerGetAttributes", Action::Inspect, {R::Skip, R::Dst});
+  add("cuPointerGetAttribute", Action::Inspect, after(2, {R::Dst})).hip();
+  add("cuPointerGetAttributes", Action::Inspect, after(3, {R::Dst}));
+  add("cudaHostGetFlags", Action::Inspect, {R::Skip, R::Dst});
 
   add("malloc", Action::Allocate, {R::Width}).to(Space::Host).other();
   for (StringRef Name : {"realloc", "aligned_alloc", "memalign"})
@@ -172,6 +194,38 @@ void Table::addAllocators() {
   add("posix_memalign", Action::Allocate, {R::OutPointer, R::Skip, R::Width})
       .to(Space::Host)
       .other();
+}
+
+void Table::addFrees() {
+  auto Free = [&](StringRef Name, Space Where) -> Row & {
+    return add(Name, Action::Free, {R::Dst}).to(Where);
+  };
+  Free("cudaFree", Space::Device).async();
+  Free("cudaFreeArray", Space::Device);
+  Free("cudaFreeHost", Space::Pinned);
+  Free("cuMemFree", Space::Device).async();
+  Free("cuArrayDestroy", Space::Device).hip();
+  Free("cuMemFreeHost", Space::Pinned).hip("hipHostFree");
+  Free("free", Space::Host).other();
+  Free("[[delete]]", Space::Host).other();
+  add("cudaHostUnregister", Action::Unregister, {R::Dst});
+  add("cuMemHostUnregister", Action::Unregister, {R::Dst});
+}
+
+void Table::addStreams() {
+  add("cudaStreamCreate", Action::CreateStream, {R::OutPointer});
+  for (StringRef Name :
+       {"cudaStreamCreateWithFlags", "cudaStreamCreateWithPriority",
+        "cuStreamCreate", "cuStreamCreateWithPriority"})
+    add(Name, Action::CreateStream, {R::OutPointer, R::Flags});
+  add("cudaDeviceSynchronize", Action::HostWait, {});
+  add("cuCtxSynchronize", Action::HostWait, {}).hip();
+  for (StringRef Prefix : {"cuda", "cu"}) {
+    add(Prefix + "StreamSynchronize", Action::HostWait, {R::Stream});
+    add(Prefix + "EventSynchronize", Action::HostWait, {R::Mark});
+    add(Prefix + "EventRecord", Action::Mark, {R::Mark}).traits(OnStream);
+    add(Prefix + "StreamWaitEvent", Action::StreamWait, {R::Stream, R::Mark});
+  }
 }
 
 void Table::addRuntimeCopies() {
@@ -202,8 +256,12 @@ void Table::addRuntimeCopies() {
       .traits(Wraps);
   copy("cudaMemcpyArrayToArray", ToArray + FromArray + Run).traits(Wraps);
 
-  copy("cudaMemcpy3D", {R::Fields}).async().rests(Basis::Measured);
+  copy("cudaMemcpy3D", {R::Fields})
+      .takes({"cudaMemcpy3DParms"})
+      .async()
+      .rests(Basis::Measured);
   copy("cudaMemcpy3DPeer", {R::Fields})
+      .takes({"cudaMemcpy3DPeerParms"})
       .async()
       .to(Space::Device)
       .from(Space::Device)
@@ -212,7 +270,10 @@ void Table::addRuntimeCopies() {
     copy(Prefix + "MemcpyBatchAsync", {R::Dst, R::Src, R::Width, R::Count})
         .traits(Batch)
         .rests(Basis::Inferred);
-    copy(Prefix + "Memcpy3DBatchAsync", {R::Count, R::Fields}).traits(Batch);
+    copy(Prefix + "Memcpy3DBatchAsync", {R::Count, R::Fields})
+        .takes({Prefix == "cu" ? "CUDA_MEMCPY3D_BATCH_OP_st"
+                               : "cudaMemcpy3DBatchOp"})
+        .traits(Batch);
   }
 }
 
@@ -236,13 +297,19 @@ void Table::addDriverCopies() {
   copy("cuMemcpyAtoA", {R::DstArray, R::DstX, R::SrcArray, R::SrcX, R::Width})
       .hip();
 
-  copy("cuMemcpy2D", {R::Fields}).async().hip("hipMemcpyParam2D");
-  copy("cuMemcpy2DUnaligned", {R::Fields}).hip("hipDrvMemcpy2DUnaligned");
+  copy("cuMemcpy2D", {R::Fields})
+      .takes({"CUDA_MEMCPY2D_st"})
+      .async()
+      .hip("hipMemcpyParam2D");
+  copy("cuMemcpy2DUnaligned", {R::Fields})
+      .takes({"CUDA_MEMCPY2D_st"})
+      .hip("hipDrvMemcpy2DUnaligned");
   copy("cuMemcpy3D", {R::Fields})
+      .takes({"CUDA_MEMCPY3D_st"})
       .async()
       .hip("hipDrvMemcpy3D")
       .rests(Basis::Measured);
-  copy("cuMemcpy3DPeer", {R::Fields}).async();
+  copy("cuMemcpy3DPeer", {R::Fields}).takes({"CUDA_MEMCPY3D_PEER_st"}).async();
 
   // HIP's blocking copy on a stream has no CUDA name of its own.
   copy("cudaMemcpy", Flat).hip("hipMemcpyWithStream");
@@ -254,6 +321,7 @@ void Table::addSets() {
   add("cudaMemset", Action::Set, Run).async();
   add("cudaMemset2D", Action::Set, Rectangle).async();
   add("cudaMemset3D", Action::Set, {R::Fields, R::Skip, R::Fields})
+      .takes({"cudaPitchedPtr", "cudaExtent"})
       .async()
       .rests(Basis::Measured);
   add("cuMemsetD8", Action::Set, Run).async().hip();
@@ -275,9 +343,11 @@ void Table::addGraphs() {
   const Roles Set = {R::Node};
   const Roles Update = {R::Skip, R::Node};
   auto Family = [&](StringRef Prefix, StringRef Node, StringRef Form,
-                    Action Does, const Roles &Rest) {
+                    Action Does, const Roles &Rest,
+                    std::vector<StringRef> Records = {}) {
     auto One = [&](const Twine &Name, const Roles &First, unsigned Traits) {
-      Row &New = add(Prefix + Name, Does, First + Rest).traits(Traits);
+      Row &New =
+          add(Prefix + Name, Does, First + Rest).traits(Traits).takes(Records);
       if (Prefix == "cu")
         New.hip("hipDrv" + Name);
       if (Does == Action::Copy)
@@ -291,30 +361,42 @@ void Table::addGraphs() {
   Family("cuda", "MemcpyNode", "1D", Action::Copy, Flat);
   Family("cuda", "MemcpyNode", "ToSymbol", Action::Copy, ToSymbol);
   Family("cuda", "MemcpyNode", "FromSymbol", Action::Copy, FromSymbol);
-  Family("cuda", "KernelNode", "", Action::Launch, {R::Fields});
+  Family("cuda", "KernelNode", "", Action::Launch, {R::Fields},
+         {"cudaKernelNodeParams"});
   for (StringRef Prefix : {"cuda", "cu"}) {
-    Family(Prefix, "MemcpyNode", "", Action::Copy, {R::Fields});
-    Family(Prefix, "MemsetNode", "", Action::Set, {R::Fields});
+    bool Driver = Prefix == "cu";
+    Family(Prefix, "MemcpyNode", "", Action::Copy, {R::Fields},
+           {Driver ? "CUDA_MEMCPY3D_st" : "cudaMemcpy3DParms"});
+    Family(Prefix, "MemsetNode", "", Action::Set, {R::Fields},
+           {Driver ? "CUDA_MEMSET_NODE_PARAMS_st" : "cudaMemsetParams"});
+    StringRef AnyNode = Driver ? "CUgraphNodeParams_st" : "cudaGraphNodeParams";
     // CUDA 13 put the dependencies' data before their count.
     add(Prefix + "GraphAddNode", Action::Copy, Add + after(1, {R::Fields}))
         .traits(GraphNode)
+        .takes({AnyNode})
         .arity(6);
-    Family(Prefix, "Node", "", Action::Copy, {R::Fields});
+    Family(Prefix, "Node", "", Action::Copy, {R::Fields}, {AnyNode});
   }
   for (StringRef Name : {"cudaLaunchKernel", "cudaLaunchCooperativeKernel"})
-    add(Name, Action::Launch, {R::Kernel, R::Grid, R::Block, R::Arguments});
+    add(Name, Action::Launch,
+        {R::Kernel, R::Grid, R::Block, R::Arguments, R::SharedBytes})
+        .traits(OnStream);
 }
 
 void Table::addTextures() {
-  add("cudaCreateTextureObject", Action::Bind, {R::Skip, R::Fields});
-  add("cuTexObjectCreate", Action::Bind, {R::Skip, R::Fields}).hip();
+  add("cudaCreateTextureObject", Action::Bind, {R::Skip, R::Fields})
+      .takes({"cudaResourceDesc"});
+  add("cuTexObjectCreate", Action::Bind, {R::Skip, R::Fields})
+      .takes({"CUDA_RESOURCE_DESC_st"})
+      .hip();
   add("cuTexRefSetAddress", Action::Bind, after(2, {R::Dst, R::Width})).hip();
   add("cuTexRefSetAddress2D", Action::Bind,
       {R::Skip, R::Fields, R::Dst, R::DstPitch})
+      .takes({"CUDA_ARRAY_DESCRIPTOR_st"})
       .elements()
       .hip();
   add("cuTensorMapEncodeTiled", Action::Bind,
-      after(3, {R::Dst, R::Skip, R::DstPitch}));
+      after(2, {R::Rank, R::Dst, R::Skip, R::DstPitch}));
 
   // Texture references left CUDA with version 12.
   Roles Rectangle = {R::Width, R::Height, R::DstPitch};
@@ -328,6 +410,7 @@ void Table::addTextures() {
       .arity(6);
   add("cudaBindTexture2D", Action::Bind,
       after(2, {R::Dst, R::Fields}) + Rectangle)
+      .takes({"cudaChannelFormatDesc"})
       .elements();
 
   // A front end passes the texel's size in place of the texel.

@@ -15,14 +15,21 @@ Members operator+(Members First, const Members &Rest) {
 
 void addRuntimeCopies(std::vector<Layout> &All) {
   // xsize is absent: no copy reads it.
-  Members Sides = {{"srcArray", R::SrcArray},     {"srcPos.x", R::SrcX},
-                   {"srcPos.y", R::SrcY},         {"srcPos.z", R::SrcZ},
-                   {"srcPtr.ptr", R::Src},        {"srcPtr.pitch", R::SrcPitch},
-                   {"srcPtr.ysize", R::SrcRows},  {"dstArray", R::DstArray},
-                   {"dstPos.x", R::DstX},         {"dstPos.y", R::DstY},
-                   {"dstPos.z", R::DstZ},         {"dstPtr.ptr", R::Dst},
-                   {"dstPtr.pitch", R::DstPitch}, {"dstPtr.ysize", R::DstRows},
-                   {"extent", R::Fields}};
+  Members Sides = {{"srcArray", R::SrcArray},
+                   {"srcPos.x", R::SrcX},
+                   {"srcPos.y", R::SrcY},
+                   {"srcPos.z", R::SrcZ},
+                   {"srcPtr.ptr", R::Src},
+                   {"srcPtr.pitch", R::SrcPitch},
+                   {"srcPtr.ysize", R::SrcRows},
+                   {"dstArray", R::DstArray},
+                   {"dstPos.x", R::DstX},
+                   {"dstPos.y", R::DstY},
+                   {"dstPos.z", R::DstZ},
+                   {"dstPtr.ptr", R::Dst},
+                   {"dstPtr.pitch", R::DstPitch},
+                   {"dstPtr.ysize", R::DstRows},
+                   {"extent", R::Fields, "cudaExtent"}};
   unsigned Traits = TakesStruct | ArrayCountsElements | OneOfArrayAndPointer;
   All.push_back({{"cudaMemcpy3DParms", "hipMemcpy3DParms"},
                  Sides + Members{{"kind", R::Kind}},
@@ -87,17 +94,23 @@ void addBatches(std::vector<Layout> &All) {
                     {"dst.op.array.offset.x", R::DstX},
                     {"dst.op.array.offset.y", R::DstY},
                     {"dst.op.array.offset.z", R::DstZ}}};
+  auto Operand = [](llvm::StringRef Path, int64_t Type) {
+    return Type == IsPointer ? Tag{Path, Type, "cudaMemcpyOperandTypePointer",
+                                   "CU_MEMCPY_OPERAND_TYPE_POINTER"}
+                             : Tag{Path, Type, "cudaMemcpyOperandTypeArray",
+                                   "CU_MEMCPY_OPERAND_TYPE_ARRAY"};
+  };
   for (int64_t From : {IsPointer, IsArray})
     for (int64_t To : {IsPointer, IsArray}) {
       unsigned Traits = TakesStruct | ZeroMeansPacked;
       if (From == IsArray || To == IsArray)
         Traits |= ArrayCountsElements | PitchInElements;
-      All.push_back(
-          {{"cudaMemcpy3DBatchOp", "CUDA_MEMCPY3D_BATCH_OP_st"},
-           Src[From - 1] + Dst[To - 1] +
-               Members{{"extent", R::Fields}, {"srcAccessOrder", R::Required}},
-           Traits,
-           {{"src.type", From}, {"dst.type", To}}});
+      All.push_back({{"cudaMemcpy3DBatchOp", "CUDA_MEMCPY3D_BATCH_OP_st"},
+                     Src[From - 1] + Dst[To - 1] +
+                         Members{{"extent", R::Fields, "cudaExtent"},
+                                 {"srcAccessOrder", R::Required}},
+                     Traits,
+                     {Operand("src.type", From), Operand("dst.type", To)}});
     }
 }
 
@@ -112,15 +125,28 @@ void addGraphNodes(std::vector<Layout> &All) {
         {"width", R::Width},
         {"height", R::Height}},
        TakesStruct | WidthInElements});
-  std::vector<llvm::StringRef> Generic = {
-      "cudaGraphNodeParams", "CUgraphNodeParams_st", "hipGraphNodeParams"};
-  All.push_back(
-      {Generic, {{"memcpy.copyParams", R::Fields}}, 0, {{"type", 1}}});
-  All.push_back({Generic, {{"memset", R::Fields}}, 0, {{"type", 2}}, true});
+  auto AddGeneric = [&](const std::vector<llvm::StringRef> &Records,
+                        llvm::StringRef Copy) {
+    All.push_back({Records,
+                   {{"memcpy.copyParams", R::Fields, Copy}},
+                   0,
+                   {{"type", 1, "cudaGraphNodeTypeMemcpy",
+                     "CU_GRAPH_NODE_TYPE_MEMCPY"}}});
+    All.push_back(
+        {Records,
+         {{"memset", R::Fields, "cudaMemsetParams"}},
+         0,
+         {{"type", 2, "cudaGraphNodeTypeMemset", "CU_GRAPH_NODE_TYPE_MEMSET"}},
+         true});
+  };
+  AddGeneric({"cudaGraphNodeParams", "hipGraphNodeParams"},
+             "cudaMemcpy3DParms");
+  AddGeneric({"CUgraphNodeParams_st"}, "CUDA_MEMCPY3D_st");
   All.push_back({{"cudaKernelNodeParams", "hipKernelNodeParams"},
                  {{"func", R::Kernel},
                   {"gridDim", R::Grid},
                   {"blockDim", R::Block},
+                  {"sharedMemBytes", R::SharedBytes},
                   {"kernelParams", R::Arguments}}});
 }
 
@@ -143,6 +169,10 @@ void addDescriptors(std::vector<Layout> &All) {
                                           "hipResourceDesc"};
   std::vector<llvm::StringRef> Driver = {"CUDA_RESOURCE_DESC_st",
                                          "HIP_RESOURCE_DESC_st"};
+  Tag IsLinear = {"resType", 2, "cudaResourceTypeLinear",
+                  "CU_RESOURCE_TYPE_LINEAR"};
+  Tag IsPitched = {"resType", 3, "cudaResourceTypePitch2D",
+                   "CU_RESOURCE_TYPE_PITCH2D"};
   Members Linear = {{"res.linear.devPtr", R::Dst},
                     {"res.linear.sizeInBytes", R::Width}};
   Members Pitched = {{"res.pitch2D.devPtr", R::Dst},
@@ -150,19 +180,21 @@ void addDescriptors(std::vector<Layout> &All) {
                      {"res.pitch2D.height", R::Height},
                      {"res.pitch2D.pitchInBytes", R::DstPitch}};
   All.push_back({Runtime,
-                 Linear + Members{{"res.linear.desc", R::Fields}},
+                 Linear + Members{{"res.linear.desc", R::Fields,
+                                   "cudaChannelFormatDesc"}},
                  TakesStruct,
-                 {{"resType", 2}}});
-  All.push_back({Driver, Linear, TakesStruct, {{"resType", 2}}});
+                 {IsLinear}});
+  All.push_back({Driver, Linear, TakesStruct, {IsLinear}});
   All.push_back({Runtime,
-                 Pitched + Members{{"res.pitch2D.desc", R::Fields}},
+                 Pitched + Members{{"res.pitch2D.desc", R::Fields,
+                                    "cudaChannelFormatDesc"}},
                  TakesStruct | WidthInElements,
-                 {{"resType", 3}}});
+                 {IsPitched}});
   All.push_back({Driver,
                  Pitched + Members{{"res.pitch2D.format", R::Format},
                                    {"res.pitch2D.numChannels", R::Channels}},
                  TakesStruct | WidthInElements,
-                 {{"resType", 3}}});
+                 {IsPitched}});
 }
 
 } // namespace

@@ -119,7 +119,7 @@ static bool isExpression(const Step &At) {
 }
 
 /// Where to warn if nothing can be edited: the last place that gives the value.
-static void placeNearUse(Verdict &V, llvm::ArrayRef<const Step *> Steps) {
+static void placeNearUse(Blame &V, llvm::ArrayRef<const Step *> Steps) {
   Site Statement;
   for (const Step *At : Steps) {
     // A struct's field as the call reads it has a name, and no place of its
@@ -133,6 +133,8 @@ static void placeNearUse(Verdict &V, llvm::ArrayRef<const Step *> Steps) {
     if (isExpression(*At)) {
       V.At = At->At;
       V.AtCulprit = At->At.Editable;
+      V.In = At->In;
+      V.During = At->During;
       return;
     }
     // The struct that it copies may be built in the same statement.
@@ -141,24 +143,40 @@ static void placeNearUse(Verdict &V, llvm::ArrayRef<const Step *> Steps) {
   }
 }
 
-std::vector<Verdict>
-blame(llvm::ArrayRef<const Suspicion *> Faults,
-      llvm::function_ref<unsigned(const Site &)> Evaluations) {
-  std::map<llvm::StringRef, Exclusive> Groups;
+std::vector<Blame> blame(llvm::ArrayRef<const Suspicion *> Faults,
+                         llvm::function_ref<unsigned(const Site &)> Evaluations,
+                         const Callers *Calls) {
+  std::map<const Rule *, Exclusive> Groups;
   for (const Suspicion *S : Faults)
     Groups[S->Check].add(*S, routeOf(*S));
   for (auto &[Key, Group] : Groups)
     Group.solve();
 
-  std::vector<Verdict> Verdicts;
+  std::vector<Blame> Blames;
   for (const Suspicion *S : Faults) {
     Exclusive &Group = Groups[S->Check];
     std::vector<const Step *> Steps = routeOf(*S);
     llvm::ArrayRef<const Step *> Candidates = culprits(Steps, *S);
-    Verdict &V = Verdicts.emplace_back();
+    Blame &V = Blames.emplace_back();
     V.Fault = S;
     V.At = S->Op->At;
-    placeNearUse(V, Candidates);
+    V.In = S->Op->In;
+    V.During = S->Op->During;
+    const Activation *Wrapper = Calls ? Calls->wronglyCalled(*S) : nullptr;
+    if (Wrapper) {
+      V = {S,
+           Wrapper->At,
+           false,
+           {},
+           Wrapper->Caller->Function,
+           Wrapper->Caller,
+           Wrapper};
+      Candidates = Candidates.drop_while(
+          [&](const Step *At) { return Wrapper->encloses(At->During); });
+    }
+    // A clash is no one argument's fault.
+    if (!Wrapper || S->Clash.empty())
+      placeNearUse(V, Candidates);
 
     // One edit that mends many faults beats several; then the nearest wins.
     std::tuple<size_t, bool, bool> Best;
@@ -170,21 +188,25 @@ blame(llvm::ArrayRef<const Suspicion *> Faults,
       Edits Fix = Group.hasOneCure(At->At) ? editsAt(*At, *S) : Edits();
       std::tuple Merit(Group.faultsThrough(At->At), !Fix.empty(),
                        isExpression(*At));
-      if (Merit <= Best || (Fix.empty() && !isExpression(*At)))
+      bool MayGoUnmended = isExpression(*At) && (!Wrapper || S->Clash.empty());
+      if (Merit <= Best || (Fix.empty() && !MayGoUnmended))
         continue;
       Best = Merit;
-      V = {S, At->At, isExpression(*At), std::move(Fix), At->In};
+      V = {S,      At->At,     isExpression(*At), std::move(Fix),
+           At->In, At->During, Wrapper,           true};
     }
+    if (Wrapper)
+      continue;
     if (S->Cure.Kind == Remedy::Always)
       V.Fix = S->Cure.Edits;
     if (V.Fix.empty() && S->Cure.Kind == Remedy::One)
       V.Fix = editsBeforeCall(*S);
     if (S->At) {
       V.At = S->At;
-      V.AtCulprit = S->At.Editable || S->Message[0] == ' ';
+      V.AtCulprit = S->At.Editable || S->Message.namesCulprit();
     }
   }
-  return Verdicts;
+  return Blames;
 }
 
 } // namespace cudatidy::rules

@@ -2,37 +2,39 @@
 #ifndef CUDATIDY_DIAGNOSE_BLAME_H
 #define CUDATIDY_DIAGNOSE_BLAME_H
 
-#include "rules/Rule.h"
+#include "diagnose/Callers.h"
+#include "diagnose/Edits.h"
 
 namespace cudatidy::rules {
 
-using Edits = std::vector<std::pair<Site, std::string>>;
-
-struct Verdict {
+/// Where a fault is reported, and how it is mended.
+struct Blame {
   const Suspicion *Fault = nullptr;
   Site At;
   /// At is an expression that has the faulty value.
   bool AtCulprit = false;
   Edits Fix;
-  /// The function that the fix changes.
-  const ir::Function *Edited = nullptr;
+  /// The function that At lies in, and its run.
+  const ir::Function *In = nullptr;
+  const Activation *During = nullptr;
+  /// The run of a wrapper that is right, if its caller is to blame.
+  const Activation *Wrapper = nullptr;
+  /// The fix is right only for the values that were seen to arrive.
+  bool RestsOnRoute = false;
 };
 
 /// The steps that the faulty part of a value took, from its use backwards.
 std::vector<const Step *> routeOf(const Suspicion &S);
 
-/// An expression is edited only if each of its evaluations, of which
-/// \p Evaluations tells the number, serves nothing but these faults.
-std::vector<Verdict>
-blame(llvm::ArrayRef<const Suspicion *> Faults,
-      llvm::function_ref<unsigned(const Site &)> Evaluations);
+/// One for each fault. An expression is edited only if each of its evaluations,
+/// of which \p Evaluations tells the number, serves nothing but these faults.
+/// With no \p Calls, no wrapper is taken to be right.
+std::vector<Blame> blame(llvm::ArrayRef<const Suspicion *> Faults,
+                         llvm::function_ref<unsigned(const Site &)> Evaluations,
+                         const Callers *Calls);
 
-/// The edits that apply \p S's remedy at \p At, or none if it does not suit.
-Edits editsAt(const Step &At, const Suspicion &S);
-/// The statement that sets a zero field to 1 just before the call.
-Edits editsBeforeCall(const Suspicion &S);
-
-Finding render(const Verdict &V);
+/// \p InWrapper is the blame for the same fault if no wrapper is right.
+Finding render(const Blame &Placed, const Blame &InWrapper);
 
 } // namespace cudatidy::rules
 

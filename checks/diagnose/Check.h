@@ -20,10 +20,15 @@ struct CheckInfo {
   /// One line, in lower case, with no full stop.
   llvm::StringRef Summary;
   std::vector<OptionInfo> Options;
+  /// That of most of its findings. One that works by luck is milder.
+  Severity Level = Severity::Error;
 };
 
-/// The most specific first, which is the order in which they claim a mistake.
+/// A check comes before those that it supersedes.
 llvm::ArrayRef<CheckInfo> allChecks();
+
+/// What --dump can show, as the numbers of bits.
+enum DumpKind : unsigned { DumpIR, DumpEvents, DumpUnits };
 
 /// The configuration that holds for a file. An empty member means defaults.
 struct Settings {
@@ -31,21 +36,28 @@ struct Settings {
   std::function<std::optional<int64_t>(
       llvm::StringRef Check, llvm::StringRef Option, llvm::StringRef Path)>
       Option;
+  /// A bit for each DumpKind.
+  unsigned Dumps = 0;
 };
 
 struct Report {
   /// Sorted by place, each once. NOLINT comments are for the caller to apply.
   std::vector<Finding> Findings;
-  /// The paths of the modules in which the work budget ran out.
-  std::vector<std::string> Unfinished;
+  /// The paths of the modules in which a limit left work undone, each with the
+  /// reason.
+  std::vector<std::pair<std::string, std::string>> Unfinished;
+  /// The calls of copies and sets that were checked.
+  std::vector<Place> Reached;
+  /// What Settings::Dumps asks for.
+  std::string Dump;
 };
 
-/// Splits the positions in \p Modules into the groups between which no value
-/// can travel.
-std::vector<std::vector<size_t>>
-linkGroups(llvm::ArrayRef<const ir::Outline *> Modules);
+template <class Archive> void fields(Archive &A, Report &R) {
+  A(R.Findings, R.Unfinished, R.Reached, R.Dump);
+}
 
-/// Checks one such group, or one module alone. Calls may run in parallel.
+/// Checks modules that ir::linkGroups put together, or one module alone. Calls
+/// may run in parallel.
 Report check(llvm::ArrayRef<const ir::Module *> Group, const Settings &Config);
 
 } // namespace cudatidy

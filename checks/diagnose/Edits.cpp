@@ -1,8 +1,4 @@
-// The text of fixes.
-#include "diagnose/Blame.h"
-#include "ir/Module.h"
-#include "rules/Fortran.h"
-#include "rules/Queries.h"
+#include "diagnose/Edits.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace cudatidy::rules {

@@ -1,6 +1,5 @@
 // The text of fixes in Fortran.
-#include "rules/Fortran.h"
-#include "rules/Queries.h"
+#include "diagnose/Edits.h"
 
 namespace cudatidy::rules {
 

@@ -1,8 +1,5 @@
-// A verdict's message, notes and fingerprint.
+// A finding's message, notes and fingerprint.
 #include "diagnose/Blame.h"
-#include "ir/Module.h"
-#include "rules/Fortran.h"
-#include "rules/Queries.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
@@ -44,7 +41,7 @@ static std::string describe(const Step &At) {
   }
 }
 
-static std::vector<Remark> routeNotes(const Verdict &V) {
+static std::vector<Remark> routeNotes(const Blame &V) {
   std::vector<Remark> Notes;
   const std::vector<const Step *> Steps = routeOf(*V.Fault);
   for (const Step *At : llvm::reverse(Steps)) {
@@ -61,13 +58,12 @@ static std::vector<Remark> routeNotes(const Verdict &V) {
   return Notes;
 }
 
-static std::string fingerprint(const Verdict &V) {
+static std::string fingerprint(const Blame &V, const ir::Function &In) {
   llvm::StringRef Text = V.At.File->Text;
   size_t Begin = Text.find_last_of("\r\n", V.At.Offset) + 1;
   llvm::StringRef Line =
       Text.slice(Begin, Text.find_first_of("\r\n", V.At.Offset));
-  std::string Key =
-      V.Fault->Check.str() + '\0' + V.Fault->Op->In->Name.str() + '\0';
+  std::string Key = V.Fault->Check->Name.str() + '\0' + In.Name.str() + '\0';
   llvm::StringRef Comment = isFortran(V.Fault->Op->In) ? "!" : "//";
   // The place on the line is the count of what precedes it, less white space.
   for (auto [At, Each] : llvm::enumerate(Line.split(Comment).first)) {
@@ -79,16 +75,84 @@ static std::string fingerprint(const Verdict &V) {
   return llvm::utohexstr(llvm::xxh3_64bits(Key), /*LowerCase=*/true, 16);
 }
 
-Finding render(const Verdict &V) {
+/// The routes of all the sizes and pointers of a fault.
+static std::vector<Route> routesOf(const Suspicion &S) {
+  std::vector<Route> All = {S.Culprit};
+  auto Add = [&](const Pointer &P) {
+    All.push_back(P.Offset.Path);
+    if (const Buffer *B = P.Into.get())
+      All.insert(All.end(),
+                 {B->Bytes.Path, B->Width.Path, B->Rows.Path, B->Slices.Path});
+  };
+  if (const auto *T = std::get_if<Transfer>(&S.Proof.Written)) {
+    All.insert(All.end(), {T->Width.Path, T->Height.Path, T->Depth.Path,
+                           T->Dst.Pitch.Path, T->Src.Pitch.Path});
+    Add(T->Dst.memory());
+    Add(T->Src.memory());
+  } else if (const auto *A = std::get_if<Access>(&S.Proof.Written)) {
+    Add(A->Where);
+  }
+  return All;
+}
+
+/// How \p Wanted is written on \p Path, for a reader who is in \p Here.
+static std::string nameOn(const Route &Path, const Symbol &Wanted,
+                          const ir::Function *Here) {
+  constexpr size_t LongestName = 32;
+  const Step *Written = findStep(Path, [&](const Step &At) {
+    llvm::StringRef Text = At.At.text();
+    if (At.Shape.asSymbol() != &Wanted)
+      return false;
+    if (Wanted.Kind == Symbol::SizeOf)
+      return At.Kind == Step::SizeOf;
+    return At.Kind == Step::Read && At.In == Here && At.At.Editable &&
+           Text.size() <= LongestName &&
+           Text.find_first_of(" ?\n") == Text.npos;
+  });
+  if (!Written)
+    return "";
+  return Wanted.Kind == Symbol::SizeOf
+             ? ("sizeof(" + measuredName(*Written) + ")").str()
+             : Written->At.text().str();
+}
+
+static std::string messageOf(const Blame &V) {
+  auto Spell = [&](const Size &Value) {
+    if (std::optional<int64_t> Number = Value.integer())
+      return std::to_string(*Number);
+    std::vector<Route> Routes = routesOf(*V.Fault);
+    return quoted(spell(Value.Shape, [&](const Symbol &Part) {
+      // A variable has one name in all of a message, but types of one size
+      // share a symbol.
+      std::string Name =
+          Part.Kind == Symbol::SizeOf ? nameOn(Value.Path, Part, V.In) : "";
+      for (const Route &Path : Routes)
+        if (Name.empty())
+          Name = nameOn(Path, Part, V.In);
+      return Name;
+    }));
+  };
+  return V.Fault->Message.spell(V.AtCulprit && V.At.Length <= MaxSubjectLength
+                                    ? quoted(V.At.text())
+                                    : "this value",
+                                Spell);
+}
+
+static Severity severityOf(const Suspicion &S) {
+  if (S.Proof.Expected == Evidence::Slow ||
+      S.Proof.Expected == Evidence::Caution)
+    return Severity::Note;
+  bool Works = S.WorksByLuck || S.Proof.Expected == Evidence::Tolerated;
+  return std::min(S.Check->Level, Works ? Severity::Warning : Severity::Error);
+}
+
+Finding render(const Blame &V, const Blame &InWrapper) {
   const Suspicion &S = *V.Fault;
   Finding F;
-  F.Check = S.Check.str();
+  F.Check = S.Check->Name.str();
+  F.Level = severityOf(S);
   F.At = placeOf(V.At);
-  F.Message = S.Message;
-  if (F.Message[0] == ' ')
-    F.Message.insert(0, V.AtCulprit && V.At.Length <= MaxSubjectLength
-                            ? quoted(V.At.text())
-                            : "this value");
+  F.Message = messageOf(V);
 
   std::vector<Remark> Notes = S.Because;
   llvm::append_range(Notes, routeNotes(V));
@@ -102,7 +166,15 @@ Finding render(const Verdict &V) {
       F.Notes.push_back({placeOf(Each.At), Each.Text});
   for (const auto &[At, Text] : V.Fix)
     F.Fix.push_back({placeOf(At), Text});
-  F.Fingerprint = fingerprint(V);
+  F.Fingerprint = fingerprint(InWrapper, *S.Op->In);
+  if (V.At.key() != InWrapper.At.key())
+    F.InWrapper = {placeOf(InWrapper.At),
+                   std::exchange(F.Fingerprint, fingerprint(V, *V.In))};
+  Evidence Proof = S.Proof;
+  // An update of a graph node cannot be tried without the node.
+  if (const auto *T = llvm::dyn_cast<Transfer>(S.Op); T && T->Replaces)
+    Proof.Earlier.emplace_back(*T->Replaces);
+  F.Proof = deserializeEvidence(serialize(Proof));
   return F;
 }
 

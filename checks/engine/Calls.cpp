@@ -7,20 +7,22 @@ namespace cudatidy::engine {
 
 using ir::Op;
 
-// A costlier callee is run only a few times from any one call, which keeps a
-// tree of calls from growing exponentially.
-constexpr uint64_t CheapCallee = 2500;
-constexpr unsigned MaxCostlyInlinings = 3;
-constexpr unsigned MaxCostlyInliningsInAll = 8;
-// A function that reaches no CUDA call is run only for the values it gives.
-constexpr uint64_t CheapHelper = 1000;
-constexpr size_t MaxCallDepth = 3000;
-constexpr size_t MaxLearningDepth = 6;
-constexpr size_t MaxDevicePaths = 2;
+Interpreter::Frame Interpreter::frameFor(const ir::Function &F,
+                                         const Site &Call) {
+  Frame New;
+  New.F = &F;
+  New.In = W.Code.about(F).In;
+  if (Record)
+    New.Run = &W.Activations.emplace_back(
+        Activation{&F, Call, Current ? Current->Run : nullptr, Now, {}});
+  if (F.IsCutShort)
+    drop("an expression is nested too deeply");
+  return New;
+}
 
 void Interpreter::runBody(States &Paths) {
   Active.insert(Current->F);
-  if (Out)
+  if (Record)
     W.Entered.insert(Current->F);
   run(Current->F->Body, Paths);
   unite(Paths, std::exchange(Current->Returned, {}));
@@ -30,15 +32,13 @@ void Interpreter::runBody(States &Paths) {
 }
 
 States Interpreter::enter(const ir::Function &F) {
-  Frame Entry;
-  Entry.F = &F;
-  Entry.In = W.Code.about(F).In;
-  Coordinates Thread;
+  Frame Entry = frameFor(F, {});
+  Coordinates AnyThread;
   llvm::SaveAndRestore Enter(Current, &Entry);
-  llvm::SaveAndRestore Device(Launch, F.IsDevice ? &Thread : nullptr);
+  llvm::SaveAndRestore Device(Thread, F.IsDevice ? &AnyThread : nullptr);
   if (F.IsDevice)
-    MaxPaths = MaxDevicePaths;
-  Visit = W.nextVisit();
+    MaxPaths = limits::DevicePaths;
+  Now = W.tick();
   States Paths(1);
   for (unsigned Number = 0; Number <= F.Parameters; ++Number) {
     const ir::Variable &Var = F.Locals[Number];
@@ -64,12 +64,13 @@ States Interpreter::enter(const ir::Function &F) {
   return Paths;
 }
 
-void Interpreter::invoke(const ir::Function &Callee, const Node &Call,
+void Interpreter::invoke(const ir::Function &Callee, ir::CallNode Call,
                          States &Paths,
                          llvm::ArrayRef<std::vector<Value>> Values) {
-  Frame Inner;
-  Inner.F = &Callee;
-  Inner.In = W.Code.about(Callee).In;
+  Frame Inner = frameFor(Callee, Call->At);
+  // A launch through the API table has its arguments in an array.
+  llvm::ArrayRef<Node> Written =
+      Call->Kind == Op::Api ? llvm::ArrayRef<Node>() : Call.arguments();
   std::vector<ObjectId> Objects;
   {
     llvm::SaveAndRestore Enter(Current, &Inner);
@@ -81,105 +82,212 @@ void Interpreter::invoke(const ir::Function &Callee, const Node &Call,
       const ir::Type *Of = Callee.Locals[Number].Of;
       Value Parameter = Value::address(Id, Of);
       Value V = Number < Given.size() ? Given[Number] : Value();
-      Site At = Call.Kind != Op::Api && Number + 1 < Call.Kids.size() &&
-                        Call.Kids[Number + 1].At
-                    ? Call.Kids[Number + 1].At
-                    : Call.At;
+      Site At = Number - 1 < Written.size() && Written[Number - 1].At
+                    ? Written[Number - 1].At
+                    : Call->At;
       At.Editable = false;
+      for (ObjectId Source : {Id, V.Kind == Value::Address ? V.Object : 0})
+        if (Inner.Run && Number && Source)
+          Inner.Run->Given.emplace_back(Source, Number);
       if (Of->isAggregate())
         copy(S, Parameter, V, Of, Step::Passed, At, Callee.Name);
       else if (Of->isScalar())
         write(S, Parameter, Of->Size,
-              Number ? after(std::move(V), Step::Passed, At, Callee.Name) : V);
+              Number ? after(std::move(V), Step::Passed, At, Callee.Name, Of)
+                     : V);
     }
   llvm::SaveAndRestore Enter(Current, &Inner);
   runBody(Paths);
 }
 
-void Interpreter::launch(const ir::Function &Kernel, const Node &Call,
-                         States Paths, std::vector<std::vector<Value>> Values) {
+void Interpreter::launch(const ir::Function *Kernel, ir::CallNode Call,
+                         llvm::MutableArrayRef<State> Paths,
+                         llvm::ArrayRef<LaunchValues> Given) {
   // A kernel changes nothing that the host's code is known to hold.
-  if (!Out || !shouldInline(Call, Kernel))
+  if (!Record)
     return;
-  Coordinates Thread;
-  for (auto [Path, S, Given] : llvm::enumerate(Paths, Values))
-    for (int First : {6, 9}) {
-      Value Shape = Given.back();
-      Given.pop_back();
+  Coordinates Shape;
+  std::vector<std::vector<Value>> Values;
+  for (auto [Path, S, Own] : llvm::enumerate(Paths, Given)) {
+    auto Queued = begin<Launch>(Call->At, S);
+    Queued.Kernel = Kernel ? Kernel->Name : Call->Name.split(',').first;
+    Queued.On = stream(Own.Stream);
+    Queued.SharedBytes = Own.SharedBytes.Number;
+    for (const Value &V : Own.Arguments) {
+      if (V.Kind == Value::Address && W[V.Object].Kind != Object::Local)
+        Queued.Memory.push_back(pointer(V, S));
+      if (!Kernel)
+        useAll(V, S);
+    }
+    record(std::move(Queued), S);
+    llvm::append_range(Values.emplace_back(1), Own.Arguments);
+
+    for (auto [First, Dim3] : {std::pair(6, &Own.Block), {9, &Own.Grid}})
       for (unsigned Axis = 0; Axis < 3; ++Axis) {
         Size Length;
-        if (Shape.Pointee && Shape.Pointee->Fields.size() == 3) {
-          const ir::Field &Field = Shape.Pointee->Fields[Axis];
-          Value Where = Shape;
+        if (Dim3->Pointee && Dim3->Pointee->Fields.size() == 3) {
+          const ir::Field &Field = Dim3->Pointee->Fields[Axis];
+          Value Where = *Dim3;
           Where.Number.Shape = Where.Number.Shape + Field.Offset;
           Length = load(S, Where, Field.Of).Number;
         }
-        Size &Known = Thread[First + Axis];
+        Size &Known = Shape[First + Axis];
         Known = !Path || Known.Shape == Length.Shape ? Length : Size();
       }
-    }
-  llvm::SaveAndRestore Device(Launch, &Thread);
-  llvm::SaveAndRestore Few(MaxPaths, std::max(MaxDevicePaths, Paths.size()));
-  llvm::SaveAndRestore Outside(InLoop, std::shared_ptr<Loop>());
-  llvm::SaveAndRestore SameVisit(Visit);
-  invoke(Kernel, Call, Paths, Values);
-}
-
-const ir::Function *
-Interpreter::target(const Node &N, llvm::ArrayRef<Value> Values, State &S) {
-  if (N.Name.empty())
-    return evaluate(N.Kids[1], S).Function;
-  if (!(N.Value & ir::CallVirtual))
-    return W.Code.function(N.Name, *Current->In);
-  const Value &This = Values[1];
-  if (This.Kind != Value::Address || !This.Number.Shape.isZero())
-    return nullptr;
-  // Only an object made in sight has a known class.
-  const Object &Receiver = W[This.Object];
-  if (Receiver.Kind == Object::Foreign || !Receiver.Of)
-    return nullptr;
-  for (auto [Slot, Overrider] : Receiver.Of->Virtuals)
-    if (Slot == N.Name)
-      return W.Code.function(Overrider, *Current->In);
-  return nullptr;
-}
-
-bool Interpreter::shouldInline(const Node &N, const ir::Function &Callee) {
-  const Program::Summary &About = W.Code.about(Callee);
-  if (Active.contains(&Callee) ||
-      Active.size() >= (W.Learning ? MaxLearningDepth : MaxCallDepth))
-    return false;
-  if (!About.Relevant && !Launch)
-    return About.Cost <= CheapHelper;
-  if (About.Cost <= CheapCallee)
-    return true;
-  return ++Inlinings[{&N, Probing > 0}] <= MaxCostlyInlinings &&
-         (!Out || ++W.Inlinings[&N] <= MaxCostlyInliningsInAll);
-}
-
-void Interpreter::callUnknown(const Node &N, llvm::ArrayRef<Value> Values,
-                              State &S, bool HasCode) {
-  for (auto [Position, V] : llvm::enumerate(Values.drop_front())) {
-    size_t Bit = ir::CallReadOnlyShift + Position;
-    // A closure is passed by value, yet writes through what it captured.
-    if (N.Kind == Op::Call && (Bit >= 63 || !(N.Value >> Bit & 1) ||
-                               (V.Pointee && V.Pointee->IsClosure))) {
-      forget(S, V);
-      continue;
-    }
-    use(V.Number.Path);
-    if (const Contents *Held =
-            V.Kind == Value::Address ? S.Memory.find(V.Object) : nullptr)
-      for (const Cell &C : Held->cells())
-        use(C.Holds.Number.Path);
   }
-  if (!(N.Value & (ir::CallLibrary | ir::CallGetter)) && N.Kind == Op::Call)
+  if (!Kernel || !shouldFollow(Call, *Kernel, Paths, Values))
+    return;
+  States OnDevice(Paths.begin(), Paths.end());
+  llvm::SaveAndRestore Device(Thread, &Shape);
+  llvm::SaveAndRestore Few(MaxPaths,
+                           std::max(limits::DevicePaths, Paths.size()));
+  llvm::SaveAndRestore Outside(InLoop, std::shared_ptr<Loop>());
+  llvm::SaveAndRestore SameTick(Now);
+  invoke(*Kernel, Call, OnDevice, Values);
+}
+
+void Interpreter::runLaunch(ir::LaunchNode N, States &Paths) {
+  using Group = std::pair<States, std::vector<LaunchValues>>;
+  llvm::MapVector<const ir::Function *, Group> Groups;
+  for (State &S : std::exchange(Paths, {})) {
+    LaunchValues Given;
+    for (const Node &Argument : N.arguments())
+      Given.Arguments.push_back(evaluate(Argument, S));
+    Given.Grid = evaluate(N.grid(), S);
+    Given.Block = evaluate(N.block(), S);
+    Given.SharedBytes = evaluate(N.sharedBytes(), S);
+    Given.Stream = evaluate(N.stream(), S);
+    use(Given.SharedBytes.Number.Path);
+    Group &Same = Groups[target(N, Given.Arguments, S).Function];
+    Same.first.push_back(std::move(S));
+    Same.second.push_back(std::move(Given));
+  }
+  for (auto &[Kernel, Same] : Groups) {
+    if (InLoop)
+      ++InLoop->Operations;
+    launch(Kernel, N, Same.first, Same.second);
+    unite(Paths, std::move(Same.first));
+  }
+}
+
+Value Interpreter::target(ir::CallNode N, llvm::ArrayRef<Value> Arguments,
+                          State &S) {
+  if (N->Name.empty())
+    return evaluate(N.target(), S);
+  llvm::StringRef Key = N->Name;
+  if (N.has(ir::CallVirtual)) {
+    // Only an object made in sight has a known class.
+    const Value &This = Arguments[0];
+    if (This.Kind != Value::Address || !This.Number.Shape.isZero() ||
+        W[This.Object].Kind == Object::Foreign || !W[This.Object].Of)
+      return {};
+    const auto &Virtuals = W[This.Object].Of->Virtuals;
+    auto Slot = llvm::find_if(
+        Virtuals, [&](const auto &Each) { return Each.first == N->Name; });
+    if (Slot == Virtuals.end())
+      return {};
+    Key = Slot->second;
+  }
+  Value Code;
+  Code.Kind = Value::Code;
+  Code.Function = W.Code.function(Key, *Current->In);
+  return Code;
+}
+
+bool Interpreter::repeats(const Question &Earlier, llvm::ArrayRef<Value> Values,
+                          const Store &Memory) {
+  auto IsArgument = [&](ObjectId Id) {
+    return llvm::any_of(Values.drop_front(),
+                        [&](const Value &V) { return V.Object == Id; });
+  };
+  return llvm::equal(
+             llvm::drop_begin(Earlier.Values), Values.drop_front(),
+             [](const Value &A, const Value &B) { return A.sameAs(B); }) &&
+         Memory.compare(Earlier.Memory, [&](ObjectId Id) {
+           const Contents *Now = Memory.find(Id);
+           const Contents *Then = Earlier.Memory.find(Id);
+           return !Now || (W[Id].Kind == Object::Local && !IsArgument(Id)) ||
+                  (Then && Now->sameAs(*Then)) ||
+                  llvm::all_of(Now->cells(), [](const Cell &C) {
+                    return C.Holds.Kind == Value::Lazy;
+                  });
+         });
+}
+
+bool Interpreter::shouldFollow(const Node &N, const ir::Function &Callee,
+                               llvm::ArrayRef<State> Paths,
+                               llvm::ArrayRef<std::vector<Value>> Values) {
+  const Program::Summary &About = W.Code.about(Callee);
+  if (Active.contains(&Callee))
+    return false;
+  if (Active.size() >=
+      (W.Learning ? limits::WriterCallDepth : limits::CallDepth)) {
+    drop("calls are nested too deeply");
+    return false;
+  }
+  if (!About.Relevant && !Thread)
+    return About.Cost <= limits::CheapHelper;
+  if (About.Cost <= limits::CheapCallee)
+    return true;
+  bool IsDue = ++Followed[{&N, Probing > 0}] <= limits::CostlyCalls;
+  if (!Record)
+    return IsDue;
+  std::vector<Question> &Earlier = Asked[&Callee];
+  auto Both = llvm::zip(Paths, Values);
+  bool IsNew = llvm::any_of(Both, [&](const auto &Path) {
+    return llvm::none_of(llvm::ArrayRef(Earlier).take_back(limits::Questions),
+                         [&](const Question &Q) {
+                           return repeats(Q, std::get<1>(Path),
+                                          std::get<0>(Path).Memory);
+                         });
+  });
+  if (IsDue || (IsNew && Spent < limits::CarefreeSteps)) {
+    for (auto [S, Given] : Both)
+      if (IsNew)
+        Earlier.push_back({Given, S.Memory});
+    return true;
+  }
+  // On the device, a function that is given no memory has nothing to check.
+  bool HasMemory =
+      llvm::any_of(llvm::drop_begin(Values.front()),
+                   [](const Value &V) { return V.Kind == Value::Address; });
+  if (IsNew && (About.Relevant || HasMemory))
+    drop("a large function was followed for only some of its calls");
+  return false;
+}
+
+/// Code that is not followed reads \p Argument, and what it points to.
+void Interpreter::useAll(const Value &Argument, const State &S) {
+  use(Argument.Number.Path);
+  if (const Contents *Held = Argument.Kind == Value::Address
+                                 ? S.Memory.find(Argument.Object)
+                                 : nullptr)
+    for (const Cell &C : Held->cells())
+      use(C.Holds.Number.Path);
+}
+
+void Interpreter::callUnknown(ir::CallNode N, llvm::ArrayRef<Value> Values,
+                              State &S, bool HasCode) {
+  llvm::ArrayRef<Value> Arguments = Values.drop_front();
+  for (auto [Position, V] : llvm::enumerate(Arguments))
+    // A closure is passed by value, yet writes through what it captured.
+    if (!N.onlyReads(Position) || (V.Pointee && V.Pointee->IsClosure))
+      forget(S, V);
+    else
+      useAll(V, S);
+  // `isOnDevice(p)`: the program goes on as the answer says.
+  bool AsksAboutPointer = Arguments.size() == 1 && !N.has(ir::CallGetter) &&
+                          Arguments[0].Kind == Value::Address &&
+                          N->Of->Kind == ir::Type::Integer && N->Of->Size == 1;
+  if (AsksAboutPointer)
+    S.Held.edit(Arguments[0].Object).Moved = api::Space::Unknown;
+  if (!N.has(ir::CallLibrary) && !N.has(ir::CallGetter))
     forgetGlobals(S, HasCode);
-  if (!N.Of->Size)
+  if (!N->Of->Size)
     return;
 
   Value Result;
-  if ((N.Value & ir::CallGetter) && Values.size() == 2 && N.Of->isScalar() &&
+  if (N.has(ir::CallGetter) && Values.size() == 2 && N->Of->isScalar() &&
       Values[1].Kind == Value::Address && Values[1].Number.integer()) {
     const Value &This = Values[1];
     int64_t Offset = std::clamp<int64_t>(*This.Number.integer(), 0, 1 << 30);
@@ -190,40 +298,49 @@ void Interpreter::callUnknown(const Node &N, llvm::ArrayRef<Value> Values,
       Generation = State->Holds.Kind == Value::Lazy &&
                            State->End >= Offset + This.MemberBytes
                        ? State->Holds.Generation
-                       : Visit;
-    Value &Known = Getters[{N.Name, This.Object, Generation, Offset}];
+                       : Now;
+    Value &Known = Getters[{N->Name, This.Object, Generation, Offset}];
     if (Known.Kind == Value::Unknown)
-      Known = W.input(N.Of, N.At.text(), {}, api::Unit::Unknown);
+      Known = W.input(N->Of, N->At.text(), {}, api::Unit::Unknown);
     Result = Known;
-  } else if (N.Of->Kind == ir::Type::Integer) {
+  } else if (N->Of->Kind == ir::Type::Integer) {
     Result = Value::integer(fresh(N));
   }
-  write(S, Values[0], N.Of->Size, std::move(Result));
+  write(S, Values[0], N->Of->Size, std::move(Result));
 }
 
-void Interpreter::runCall(const Node &N, States &Paths) {
-  bool Launches = N.Kind == Op::Launch;
+void Interpreter::runCall(ir::CallNode N, States &Paths) {
   using Group = std::pair<States, std::vector<std::vector<Value>>>;
   llvm::MapVector<const ir::Function *, Group> Groups;
   for (State &S : std::exchange(Paths, {})) {
-    std::vector<Value> Values = {evaluate(N.Kids[0], S)};
-    for (const Node &Arg : llvm::drop_begin(N.Kids, 2))
-      Values.push_back(evaluate(Arg, S));
-    Group &Same = Groups[target(N, Values, S)];
+    const api::Function *Named =
+        N->Name.empty() ? evaluateAgain(N.target(), S).Row : nullptr;
+    if (const api::Function *Row =
+            Named ? api::findFunction(Named->Name, N.arguments().size())
+                  : nullptr) {
+      W.Shared.CallApi(*this, {N, *Row, Row->Name, {}}, S);
+      if (Row->Owner != api::Vendor::Other)
+        write(S, evaluate(N.result(), S), N->Of->Size, Value::integer(0));
+      Paths.push_back(std::move(S));
+      continue;
+    }
+    std::vector<Value> Values = {evaluate(N.result(), S)};
+    for (const Node &Argument : N.arguments())
+      Values.push_back(evaluate(Argument, S));
+    Group &Same =
+        Groups[target(N, llvm::ArrayRef(Values).drop_front(), S).Function];
     Same.first.push_back(std::move(S));
     Same.second.push_back(std::move(Values));
   }
   for (auto &[Callee, Same] : Groups) {
-    bool Inlined = !Launches && Callee && shouldInline(N, *Callee);
-    if (InLoop && !Inlined)
-      ++InLoop->Operations;
-    if (Inlined)
+    if (Callee && shouldFollow(N, *Callee, Same.first, Same.second)) {
       invoke(*Callee, N, Same.first, Same.second);
-    else if (Launches && Callee)
-      launch(*Callee, N, Same.first, std::move(Same.second));
-    else
+    } else {
+      if (InLoop)
+        ++InLoop->Operations;
       for (auto [S, Values] : llvm::zip(Same.first, Same.second))
         callUnknown(N, Values, S, Callee);
+    }
     unite(Paths, std::move(Same.first));
   }
 }

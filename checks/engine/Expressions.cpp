@@ -1,48 +1,51 @@
 // The values of expressions, and the steps of their routes.
 #include "engine/Arithmetic.h"
 #include "engine/Interpreter.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace cudatidy::engine {
 
 using ir::Op;
 
-// A longer route keeps its origin and its last step.
-constexpr unsigned MaxRouteDepth = 120;
-
 void Interpreter::use(const Route &Path) {
-  if (Out && Path)
+  if (Record && Path)
     ++Path->Uses;
 }
 
 Route Interpreter::step(Step::KindType Kind, const Site &At,
                         llvm::StringRef Name, const Polynomial &Shape,
-                        Route From, Route Other) {
+                        Route From, Route Other, const ir::Type *Of,
+                        ObjectId Source) {
   use(From);
   use(Other);
   // A struct copy makes a step for each field, and counts itself once.
-  if (Out && At.Editable && Kind != Step::Copied)
+  if (Record && At.Editable && Kind != Step::Copied)
     W.countEvaluation(At);
   auto New = std::make_shared<Step>();
   for (Route *Earlier : {&From, &Other}) {
-    if (*Earlier && (*Earlier)->Depth >= MaxRouteDepth)
-      while ((*Earlier)->From && (*Earlier)->Depth > MaxRouteDepth / 2)
+    if (*Earlier && (*Earlier)->Depth >= limits::RouteSteps)
+      while ((*Earlier)->From && (*Earlier)->Depth > limits::RouteSteps / 2)
         *Earlier = Route((*Earlier)->From);
     if (*Earlier)
       New->Depth = std::max(New->Depth, (*Earlier)->Depth + 1);
   }
   New->Kind = Kind;
   New->At = At;
-  New->At.Editable &= bool(Out);
+  New->At.Editable &= bool(Record);
   New->Name = Name;
   New->Shape = Shape;
   New->From = std::move(From);
   New->Other = std::move(Other);
   New->In = Current->F;
+  New->During = Current->Run;
+  New->Of = Of;
+  New->Source = Source;
   return New;
 }
 
 Value Interpreter::after(Value V, Step::KindType Kind, const Site &At,
-                         llvm::StringRef Name) {
+                         llvm::StringRef Name, const ir::Type *Of,
+                         ObjectId Source) {
   // No note ever follows `this` or another pointer to a struct of the user's.
   if (V.Kind == Value::Address
           ? V.Pointee && !V.Pointee->Key.empty() && V.Number.Shape.isZero()
@@ -50,17 +53,17 @@ Value Interpreter::after(Value V, Step::KindType Kind, const Site &At,
     return V;
   Site Where = At;
   Where.Editable &= Kind == Step::Read || Kind == Step::Copied;
-  V.Number.Path =
-      step(Kind, Where, Name, V.Number.Shape, std::move(V.Number.Path));
+  V.Number.Path = step(Kind, Where, Name, V.Number.Shape,
+                       std::move(V.Number.Path), nullptr, Of, Source);
   return V;
 }
 
 Polynomial Interpreter::fresh(const Node &N) {
   auto &[When, Unknown] = Unknowns[&N];
-  if (When != Visit || !Unknown) {
+  if (When != Now || !Unknown) {
     Symbol *New = W.Symbols.fresh(Symbol::Input);
-    New->Varies = LoopDepth || Launch;
-    When = Visit;
+    New->Varies = LoopDepth || Thread;
+    When = Now;
     Unknown = New;
   }
   return Polynomial(Unknown);
@@ -79,12 +82,12 @@ Polynomial Interpreter::named(const Polynomial &Shape, llvm::StringRef Name,
 }
 
 Value Interpreter::coordinate(const Node &N) {
-  if (!Launch)
+  if (!Thread)
     return {};
   static const char *const Names[] = {"threadIdx.", "blockIdx.", "blockDim.",
                                       "gridDim."};
   auto Get = [&](int64_t Which) -> Size & {
-    Size &Known = (*Launch)[Which];
+    Size &Known = (*Thread)[Which];
     if (!Known.isKnown() && Which >= 6)
       Known = Polynomial(W.Symbols.fresh(
           Symbol::Input, Names[Which / 3] + std::string(1, "xyz"[Which % 3])));
@@ -105,7 +108,7 @@ Value Interpreter::coordinate(const Node &N) {
 }
 
 Value Interpreter::advance(const Node &N, Value Base, const Value &Count,
-                           const ir::Type *Of, const State &S) {
+                           const ir::Type *Of, State &S) {
   if (Base.Kind != Value::Address)
     return {};
   Size By = number(Count, N);
@@ -113,14 +116,14 @@ Value Interpreter::advance(const Node &N, Value Base, const Value &Count,
     Base.Pointee = Of;
   if (By.Shape.isZero())
     return Base;
-  if (Out && !By.Shape.asInteger() && N.At) {
-    Advance &Done = Out->Advances.emplace_back();
-    describe(Done, N.At, S);
+  if (Record && !By.Shape.asInteger() && N.At) {
+    auto Done = begin<Advance>(N.At, S);
     Done.Base = pointer(Base, S);
     Done.Base.To = Of ? Element{Of->Size, elementOf(Of).Kind, Of->Name}
                       : Element{1, Element::Data, "char"};
     Done.Count = By;
     Done.BaseAt = N.Kids.empty() ? Site() : N.Kids[0].At;
+    record(std::move(Done), S);
   }
   Polynomial Scale = !Of || Of->Size == 1 ? Polynomial(1) : W.sizeOf(Of);
   Polynomial Offset = Base.Number.Shape + By.Shape * Scale;
@@ -136,15 +139,15 @@ Value Interpreter::advance(const Node &N, Value Base, const Value &Count,
 }
 
 Value Interpreter::evaluateBinary(const Node &N, const Value &Left,
-                                  const Value &Right, const State &S) {
+                                  const Value &Right, State &S) {
   char Operator = N.Value;
   bool Compares = Operator == '<' || Operator == '=';
   bool LeftPoints = Left.Kind == Value::Address || Left.Kind == Value::Code;
   bool RightPoints = Right.Kind == Value::Address || Right.Kind == Value::Code;
   for (const Value *Each : {&Left, &Right})
-    if (Out && Each->Kind == Value::Address &&
+    if (Record && Each->Kind == Value::Address &&
         llvm::StringRef("&|^%").contains(Operator))
-      Out->AlignmentTested.insert(W.buffer(Each->Object).get());
+      Record->AlignmentTested.insert(W.buffer(Each->Object).get());
   if (LeftPoints != RightPoints) {
     const Value &Pointer = LeftPoints ? Left : Right;
     const Value &Other = LeftPoints ? Right : Left;
@@ -170,10 +173,36 @@ Value Interpreter::evaluateBinary(const Node &N, const Value &Left,
     return Value::integer(fresh(N));
   if (Compares)
     return Value::integer(Result);
-  return Value::integer(Result,
-                        step(Step::Computed, N.At,
-                             Operator == '/' || Operator == 'r' ? "/" : "",
-                             Result, std::move(A.Path), std::move(B.Path)));
+  return Value::integer(
+      Result,
+      step(Step::Computed, N.At, Operator == '/' || Operator == 'r' ? "/" : "",
+           Result, std::move(A.Path), std::move(B.Path), N.Of));
+}
+
+Value Interpreter::evaluateCast(ir::UnaryNode N, State &S) {
+  Value V = evaluate(N.operand(), S);
+  if (N->Of->Kind == ir::Type::Integer) {
+    // A constant that may not fit is not the size that the call gets.
+    std::optional<int64_t> Known = V.Number.integer();
+    return Known && !N->Of->holds(*Known) ? Value() : V;
+  }
+  const ir::Type *To = N->Of->Element;
+  if (V.Kind == Value::Unknown && N->Of->Kind == ir::Type::Pointer)
+    return W.input(N->Of, N->At.text(), {}, api::Unit::Unknown);
+  // void * and void ** only hide the type that matters.
+  const ir::Type *Inner =
+      To && To->Kind == ir::Type::Pointer ? To->Element : To;
+  if (V.Kind == Value::Address && Inner &&
+      (Inner->Name != "void" || !V.Pointee))
+    V.Pointee = To;
+  if (V.Kind == Value::Address && !V.Number.Path && N->At)
+    return after(std::move(V), Step::Read, N->At);
+  return V;
+}
+
+Value Interpreter::evaluateAgain(const Node &N, State &S) {
+  llvm::SaveAndRestore Quiet(Record, static_cast<Trace *>(nullptr));
+  return evaluate(N, S);
 }
 
 Value Interpreter::evaluate(const Node &N, State &S) {
@@ -188,18 +217,18 @@ Value Interpreter::evaluate(const Node &N, State &S) {
     return N.At ? after(Value::integer(N.Value), Step::Read, N.At)
                 : Value::integer(N.Value);
   case Op::Named: {
-    Value V = evaluate(N.Kids[0], S);
+    ir::NamedNode Constant = N;
+    Value V = evaluate(Constant.value(), S);
     if (V.Kind != Value::Integer)
       return V;
-    V.Number.Shape = named(V.Number.Shape, N.Name, N.Kids[1].At);
-    V = after(std::move(V), Step::Stored, N.Kids[1].At, N.Name);
+    V.Number.Shape = named(V.Number.Shape, N.Name, Constant.definedAt());
+    V = after(std::move(V), Step::Stored, Constant.definedAt(), N.Name);
     return after(std::move(V), Step::Read, N.At);
   }
   case Op::SizeOf: {
     Polynomial Bytes = W.sizeOf(N.Of);
-    if (const Symbol *Alone = Bytes.asSymbol(); Alone && Alone->Name.empty())
-      Alone->Name = ("sizeof(" + N.Of->Name + ")").str();
-    return Value::integer(Bytes, step(Step::SizeOf, N.At, N.Of->Name, Bytes));
+    return Value::integer(Bytes, step(Step::SizeOf, N.At, N.Of->Name, Bytes,
+                                      nullptr, nullptr, N.Of));
   }
   case Op::Local:
     return Variable(local(N.Value));
@@ -208,26 +237,30 @@ Value Interpreter::evaluate(const Node &N, State &S) {
   case Op::Function: {
     Value V;
     V.Function = W.Code.function(N.Name, *Current->In);
+    if (!V.Function)
+      V.Row = api::findFunction(N.Name, ~0U);
     V.Kind = Value::Code;
     return V;
   }
   case Op::Launched:
     return coordinate(N);
   case Op::Load: {
-    Value Where = evaluate(N.Kids[0], S);
-    recordAccess(N.Kids[0], Where, N.Of, S);
+    const Node &Address = ir::UnaryNode(N).operand();
+    Value Where = evaluate(Address, S);
+    recordAccess(Address, Where, N.Of, S);
     if (!N.Of->isScalar())
       return {};
     Value V = load(S, Where, N.Of);
     if (V.Kind == Value::Unknown && N.Of->Kind == ir::Type::Pointer)
       V = W.input(N.Of, N.At.text(), {}, api::Unit::Unknown);
-    return N.At ? after(std::move(V), Step::Read, N.At) : V;
+    return N.At ? after(std::move(V), Step::Read, N.At, {}, N.Of, Where.Object)
+                : V;
   }
   case Op::Member: {
-    Value V = evaluate(N.Kids[0], S);
+    Value V = evaluate(ir::MemberNode(N).object(), S);
     if (V.Kind != Value::Address)
       return {};
-    const ir::Field &Field = N.Of->Fields[N.Value];
+    const ir::Field &Field = ir::MemberNode(N).field();
     // Memory that came as void * takes the type that it is first used as.
     if (const ir::Type *&Of = W[V.Object].Of; !Of || !Of->Size)
       Of = N.Of;
@@ -238,35 +271,19 @@ Value Interpreter::evaluate(const Node &N, State &S) {
     return V.Number.isKnown() ? V : Value();
   }
   case Op::Index: {
-    Value Base = evaluate(N.Kids[0], S);
-    return advance(N, std::move(Base), evaluate(N.Kids[1], S), N.Of, S);
+    Value Base = evaluate(ir::IndexNode(N).base(), S);
+    return advance(N, std::move(Base), evaluate(ir::IndexNode(N).count(), S),
+                   N.Of, S);
   }
-  case Op::Cast: {
-    Value V = evaluate(N.Kids[0], S);
-    if (N.Of->Kind == ir::Type::Integer) {
-      // A constant that may not fit is not the size that the call gets.
-      std::optional<int64_t> Known = V.Number.integer();
-      return Known && !llvm::isIntN(8 * N.Of->Size, *Known) ? Value() : V;
-    }
-    const ir::Type *To = N.Of->Element;
-    if (V.Kind == Value::Unknown && N.Of->Kind == ir::Type::Pointer)
-      return W.input(N.Of, N.At.text(), {}, api::Unit::Unknown);
-    // void * and void ** only hide the type that matters.
-    const ir::Type *Inner =
-        To && To->Kind == ir::Type::Pointer ? To->Element : To;
-    if (V.Kind == Value::Address && Inner &&
-        (Inner->Name != "void" || !V.Pointee))
-      V.Pointee = To;
-    if (V.Kind == Value::Address && !V.Number.Path && N.At)
-      return after(std::move(V), Step::Read, N.At);
-    return V;
-  }
+  case Op::Cast:
+    return evaluateCast(N, S);
   case Op::Binary: {
-    Value Left = evaluate(N.Kids[0], S);
-    return evaluateBinary(N, Left, evaluate(N.Kids[1], S), S);
+    Value Left = evaluate(ir::BinaryNode(N).left(), S);
+    return evaluateBinary(N, Left, evaluate(ir::BinaryNode(N).right(), S), S);
   }
   case Op::Not:
-    return Value::integer(1 - truth(evaluate(N.Kids[0], S), N));
+    return Value::integer(1 -
+                          truth(evaluate(ir::UnaryNode(N).operand(), S), N));
   default:
     for (const Node &Kid : N.Kids)
       evaluate(Kid, S);

@@ -1,47 +1,44 @@
 #include "engine/FieldFacts.h"
 #include "engine/Interpreter.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/SaveAndRestore.h"
 #include <set>
 
 namespace cudatidy::engine {
 
-constexpr size_t MaxScalars = 128;
-// Past this many writers a class is a general one, and they will not agree.
-constexpr size_t MaxWriters = 200;
-
+using Observations = std::map<int64_t, std::vector<Observation>>;
 using PartVisitor = llvm::function_ref<void(int64_t, const ir::Type &)>;
 
 /// Visits \p T and what it is made of, while \p Left lasts.
 static void forEachPart(const ir::Type &T, int64_t Offset, size_t &Left,
-                        PartVisitor Visit) {
+                        PartVisitor Callback) {
   if (!Left)
     return;
   --Left;
-  Visit(Offset, T);
+  Callback(Offset, T);
   if (T.Kind == ir::Type::Container)
     return;
   for (const ir::Field &F : T.Fields)
-    forEachPart(*F.Of, Offset + F.Offset, Left, Visit);
+    forEachPart(*F.Of, Offset + F.Offset, Left, Callback);
   if (T.Kind == ir::Type::Array && T.Element->Size)
-    for (unsigned At = 0; At < T.Size && At < 8 * T.Element->Size;
+    for (unsigned At = 0;
+         At < T.Size && At < limits::LearnedElements * T.Element->Size;
          At += T.Element->Size)
-      forEachPart(*T.Element, Offset + At, Left, Visit);
+      forEachPart(*T.Element, Offset + At, Left, Callback);
 }
 
-static void forEachPart(const ir::Type &T, PartVisitor Visit) {
-  size_t Left = MaxScalars;
-  forEachPart(T, 0, Left, Visit);
+static void forEachPart(const ir::Type &T, PartVisitor Callback) {
+  size_t Left = limits::LearnedParts;
+  forEachPart(T, 0, Left, Callback);
 }
 
-void FieldFacts::observe(const Store &After, ObjectId Id, int64_t Base,
-                         const ir::Type &Of, bool AsClass, Observations &Seen) {
+static void observe(World &W, const Store &After, ObjectId Id, int64_t Base,
+                    const ir::Type &Of, bool AsClass, Observations &Seen) {
   const Contents *Now = After.find(Id);
   if (!Now)
     return;
   bool IsGlobal = W[Id].Kind == Object::Global && !AsClass;
   auto Kept = std::make_shared<Anchors>();
-  auto Anchor = [&](const Value &V, Home At) {
+  auto Keep = [&](const Value &V, Anchor At) {
     const Symbol *S =
         V.Kind == Value::Integer ? V.Number.Shape.asSymbol() : nullptr;
     if (S && !S->HoldsPitch && !S->Definition.asInteger())
@@ -58,16 +55,15 @@ void FieldFacts::observe(const Store &After, ObjectId Id, int64_t Base,
     if (!Now->Focus.isZero() || V.Kind == Value::Unset ||
         (!V.isFiller() && C.Begin != Base + Offset))
       V = Value();
-    Anchor(V, {IsGlobal ? Id : 0, Offset, &Part});
-    Seen[Offset].push_back({V, Kept});
+    Keep(V, {IsGlobal ? W[Id].Variable : nullptr, Offset, &Part});
+    Seen[Offset].push_back({V, Kept, &W});
   });
   for (ObjectId Other : W.globals())
     if (const Contents *Held = After.find(Other); Held && IsGlobal)
       for (const Cell &C : Held->cells())
         if (auto Steps = fieldsAt(W[Other].Of, C.Begin); !C.Holds.isFiller())
-          Anchor(C.Holds,
-                 {Other, C.Begin,
-                  Steps.empty() ? W[Other].Of : Steps.back().Field->Of});
+          Keep(C.Holds, {W[Other].Variable, C.Begin,
+                         Steps.empty() ? W[Other].Of : Steps.back().Field->Of});
 
   // What the writer only read is still where it was.
   llvm::SmallVector<const Symbol *, 16> Open;
@@ -82,7 +78,7 @@ void FieldFacts::observe(const Store &After, ObjectId Id, int64_t Base,
     for (const Size *S : {&B.Bytes, &B.Width, &B.Rows, &B.Slices})
       Scan(S->Shape);
   }
-  for (size_t Left = MaxScalars; Left && !Open.empty(); --Left) {
+  for (size_t Left = limits::LearnedParts; Left && !Open.empty(); --Left) {
     const Symbol *S = Open.pop_back_val();
     Scan(S->Left);
     Scan(S->Right);
@@ -93,16 +89,16 @@ void FieldFacts::observe(const Store &After, ObjectId Id, int64_t Base,
     if (There && There->at(At->Offset).Holds.Kind != Value::Lazy)
       continue;
     if (W[At->Object].Kind == Object::Global)
-      Kept->try_emplace(S, *At);
+      Kept->try_emplace(S, Anchor{W[At->Object].Variable, At->Offset, At->Of});
     else if (At->Object == Id && At->Offset >= Base &&
              At->Offset < Base + Of.Size)
-      Kept->try_emplace(S, Home{0, At->Offset - Base, At->Of});
+      Kept->try_emplace(S, Anchor{nullptr, At->Offset - Base, At->Of});
   }
 }
 
-void FieldFacts::doubtConstants(Observations &Seen) {
+static void doubtConstants(Observations &Seen) {
   for (auto &[Offset, All] : Seen)
-    All.push_back({Value(), nullptr});
+    All.emplace_back();
 }
 
 const FieldFacts::Outcome &FieldFacts::outcomeOf(const ir::Function &Writer) {
@@ -110,9 +106,8 @@ const FieldFacts::Outcome &FieldFacts::outcomeOf(const ir::Function &Writer) {
   Outcome &Left = Entry->second;
   if (!IsNew)
     return Left;
-  llvm::SaveAndRestore Learning(W.Learning, true);
-  Left.First = W.objectCount();
-  Interpreter Run(W, nullptr);
+  Left.In = std::make_unique<World>(Shared, /*Learning=*/true);
+  Interpreter Run(*Left.In, nullptr);
   for (State &End : Run.enter(Writer))
     Left.Ends.push_back(std::move(End.Memory));
   Left.GaveUp = Run.gaveUp();
@@ -126,15 +121,16 @@ const FieldFacts::Observations &FieldFacts::learn(const ir::Type &Class) {
     return Seen;
   std::set<Site::Key> Done;
   bool HandsOut = false;
-  for (const ir::Function *F : W.Code.writers(Class.Key)) {
+  for (const ir::Function *F : Shared.Code.writers(Class.Key)) {
     // Each module that includes a header has its own copy of the same writer.
     if (!F->IsTemplate && !Done.insert(F->At.key()).second)
       continue;
     const Outcome &Run = outcomeOf(*F);
-    if (Run.GaveUp || Done.size() > MaxWriters) {
+    if (Run.GaveUp || Done.size() > limits::Writers) {
       Seen.clear();
       break;
     }
+    World &W = *Run.In;
     for (const Store &End : Run.Ends)
       End.compare(Store(), [&](ObjectId Id) {
         // A getter that returns a reference lets anyone write the field.
@@ -142,10 +138,10 @@ const FieldFacts::Observations &FieldFacts::learn(const ir::Type &Class) {
           for (const Cell &C : End.find(Id)->cells())
             HandsOut |= C.Holds.Kind == Value::Address &&
                         W[C.Holds.Object].IsThis && C.Holds.MemberBytes;
-        if (W[Id].Of && (Id >= Run.First || W[Id].Kind == Object::Global))
+        if (W[Id].Of)
           forEachPart(*W[Id].Of, [&](int64_t Base, const ir::Type &Part) {
             if (Part.Key == Class.Key)
-              observe(End, Id, Base, Part, /*AsClass=*/true, Seen);
+              observe(W, End, Id, Base, Part, /*AsClass=*/true, Seen);
           });
         return true;
       });
@@ -158,10 +154,10 @@ const FieldFacts::Observations &FieldFacts::learn(const ir::Type &Class) {
 const FieldFacts::Observations &FieldFacts::learn(const ir::Variable &Global) {
   auto [Entry, IsNew] = Globals.try_emplace(&Global);
   Observations &Seen = Entry->second;
-  auto Writers = W.Code.writers(Global);
-  if (!IsNew || Writers.size() > MaxWriters)
+  auto Writers = Shared.Code.writers(Global);
+  if (!IsNew || Writers.size() > limits::Writers)
     return Seen;
-  bool Shared = false;
+  bool IsHandedOut = false;
   for (const ir::Function *F : Writers) {
     const Outcome &Run = outcomeOf(*F);
     if (Run.GaveUp) {
@@ -169,17 +165,18 @@ const FieldFacts::Observations &FieldFacts::learn(const ir::Variable &Global) {
       break;
     }
     for (const Store &End : Run.Ends)
-      observe(End, W.global(Global), 0, *Global.Of, /*AsClass=*/false, Seen);
+      observe(*Run.In, End, Run.In->global(Global), 0, *Global.Of,
+              /*AsClass=*/false, Seen);
     // Its address may live on, and be written through later.
-    Shared |= !F->IsInitializer || F->Key.drop_front() != Global.Key;
+    IsHandedOut |= !F->IsInitializer || F->Key.drop_front() != Global.Key;
   }
-  if (Shared)
+  if (IsHandedOut)
     doubtConstants(Seen);
   return Seen;
 }
 
-std::string FieldFacts::signature(const Polynomial &Shape,
-                                  const Anchors &Kept) {
+/// Equal for sizes that two writers make alike.
+static std::string signature(const Polynomial &Shape, const Anchors &Kept) {
   if (!Shape.isValid())
     return "?";
   std::vector<std::string> Terms;
@@ -189,12 +186,15 @@ std::string FieldFacts::signature(const Polynomial &Shape,
       auto At = Kept.find(S);
       std::string Part = "_";
       if (At != Kept.end())
-        Part = llvm::utostr(At->second.Object) + "@" +
+        Part = llvm::utostr(uintptr_t(At->second.Global)) + "@" +
                llvm::itostr(At->second.Offset);
       else if (std::optional<int64_t> Constant = S->Definition.asInteger())
         Part = (S->IsBytes ? "S" : "C") + llvm::itostr(*Constant);
       else if (S->HoldsPitch)
-        Part = S->Kind == Symbol::Pitch ? "P" : "Q" + llvm::utostr(S->Id);
+        Part = S->Kind == Symbol::Pitch
+                   ? "P"
+                   : "Q(" + signature(S->Left, Kept) + "," +
+                         signature(S->Right, Kept) + ")";
       Parts.push_back(Part + "^" + llvm::itostr(Power));
     }
     llvm::sort(Parts);
@@ -204,28 +204,41 @@ std::string FieldFacts::signature(const Polynomial &Shape,
   return llvm::join(Terms, "+");
 }
 
-std::string FieldFacts::signature(const Observation &Seen) {
+static std::string signature(const Observation &Seen) {
   std::string Text = signature(Seen.Holds.Number.Shape, *Seen.Kept);
   if (Seen.Holds.Kind != Value::Address)
     return Text;
-  const Buffer &B = *W.buffer(Seen.Holds.Object);
+  const Buffer &B = *Seen.In->buffer(Seen.Holds.Object);
   Text += {' ', char('0' + B.Kind), char('0' + int(B.Space))};
   for (const Size *S : {&B.Bytes, &B.Width, &B.Rows, &B.Slices})
     Text += " " + signature(S->Shape, *Seen.Kept);
   return Text;
 }
 
-const FieldFacts::Observation *
-FieldFacts::agree(llvm::ArrayRef<Observation> All, bool Sealed) {
+static const Observation *agree(llvm::ArrayRef<Observation> All, bool Sealed) {
+  // A table of functions that is filled once.
+  const Observation *Code = llvm::find_if(
+      All, [](const Observation &O) { return O.Holds.Kind == Value::Code; });
+  if (Code != All.end())
+    return llvm::all_of(All,
+                        [&](const Observation &O) {
+                          return !O.In || O.Holds.isZero() ||
+                                 O.Holds.sameAs(Code->Holds);
+                        })
+               ? Code
+               : nullptr;
+
   auto IsConstant = [](const Observation &O) {
     return O.Holds.isZero() ||
            (O.Holds.Kind == Value::Integer && O.Holds.Number.integer());
   };
   if (llvm::all_of(All, IsConstant))
-    return Sealed && llvm::all_of(All,
-                                  [&](const Observation &O) {
-                                    return O.Holds.sameAs(All[0].Holds);
-                                  })
+    return Sealed && llvm::all_of(
+                         All,
+                         [&](const Observation &O) {
+                           return O.Holds.Number.integer().value_or(0) ==
+                                  All[0].Holds.Number.integer().value_or(0);
+                         })
                ? All.begin()
                : nullptr;
 
@@ -244,7 +257,7 @@ FieldFacts::agree(llvm::ArrayRef<Observation> All, bool Sealed) {
   const Value &V = Chosen->Holds;
   const Symbol *Alone = V.Number.Shape.asSymbol();
   if (V.Kind == Value::Address
-          ? W[V.Object].Kind != Object::Heap
+          ? (*Chosen->In)[V.Object].Kind != Object::Heap
           : IsConstant(*Chosen) || varies(V.Number.Shape) ||
                 (Alone && !Alone->HoldsPitch))
     return nullptr;
@@ -264,123 +277,35 @@ FieldFacts::agree(llvm::ArrayRef<Observation> All, bool Sealed) {
 }
 
 bool FieldFacts::isSealed(const ir::Type &Class) {
-  auto Writers = W.Code.writers(Class.Key);
+  auto Writers = Shared.Code.writers(Class.Key);
   return !Writers.empty() &&
          llvm::all_of(Class.Methods, [&](llvm::StringRef Key) {
-           return W.Code.function(Key, *W.Code.about(*Writers[0]).In);
+           return Shared.Code.function(Key, *Shared.Code.about(*Writers[0]).In);
          });
 }
 
-Polynomial FieldFacts::rename(const Polynomial &Shape, const Anchors &Kept,
-                              Instance &To) {
-  return Shape.substitute([&](const Symbol &S) {
-    if (S.Kind == Symbol::SizeOf || S.Definition.asInteger())
-      return Polynomial(&S);
-    if (auto Found = To.Symbols.find(&S); Found != To.Symbols.end())
-      return Found->second;
-    Polynomial New = Polynomial::invalid();
-    if (auto At = Kept.find(&S);
-        At != Kept.end() && At->second.Of->isScalar()) {
-      Home From = At->second;
-      Value Range = To.Range;
-      Range.Shift = 0;
-      New = (From.Object ? W.materialize(Value::lazy(From.Object, 0, true),
-                                         From.Offset, From.Of)
-                         : W.materialize(Range, To.Base + From.Offset, From.Of))
-                .Number.Shape;
-    } else if (S.Left.isValid() && S.Kind != Symbol::Index) {
-      Polynomial Left = rename(S.Left, Kept, To);
-      Polynomial Right = rename(S.Right, Kept, To);
-      New = Polynomial(S.Kind == Symbol::Pitch   ? W.Symbols.pitchFor(Left)
-                       : S.Kind == Symbol::Named ? W.Symbols.sum(Left)
-                       : S.Kind == Symbol::Quotient
-                           ? W.Symbols.quotient(Left, Right)
-                           : W.Symbols.opaque(S.Operator, Left, Right));
-    }
-    if (!New.isValid())
-      New = Polynomial(W.Symbols.fresh(
-          S.Kind == Symbol::Pitch ? S.Kind : Symbol::Input, S.Name));
-    return To.Symbols[&S] = New;
-  });
+Agreement FieldFacts::consult(const Observations &Seen, int64_t Offset,
+                              bool Sealed) {
+  auto Found = Seen.find(Offset);
+  if (Found == Seen.end())
+    return {};
+  llvm::ArrayRef<Observation> All = Found->second;
+  auto [Entry, IsNew] = Agreed.try_emplace({All.data(), Sealed});
+  if (IsNew)
+    Entry->second = {
+        agree(All, Sealed), true, llvm::all_of(All, [](const Observation &O) {
+          return O.Holds.isZero() || O.Holds.Kind == Value::Address;
+        })};
+  return Entry->second;
 }
 
-ObjectId FieldFacts::renameBuffer(ObjectId Id, const Anchors &Kept,
-                                  Instance &To, bool Trusted) {
-  if (ObjectId Known = To.Buffers.lookup(Id))
-    return Known;
-  auto Copy = std::make_shared<Buffer>(*W.buffer(Id));
-  ObjectId New = W.create(Object::Foreign, W[Id].Of, W[Id].Name, W[Id].At);
-  Copy->Birth = W.nextVisit();
-  for (Size *S :
-       {&Copy->Bytes, &Copy->Width, &Copy->Rows, &Copy->Slices, &Copy->Pitch})
-    S->Shape = rename(S->Shape, Kept, To);
-  // Anyone may fill a plain struct, say with host memory of the same shape.
-  if (!Trusted && Copy->Kind != Buffer::Array) {
-    Copy->Kind = Buffer::Foreign;
-    Copy->Space = api::Space::Unknown;
-  }
-  W[New].Memory = std::move(Copy);
-  return To.Buffers[Id] = New;
+Agreement FieldFacts::about(const ir::Variable &Global, int64_t Offset) {
+  return consult(learn(Global), Offset, Global.Private);
 }
 
-std::optional<Value> FieldFacts::recall(const Value &Range, int64_t Offset,
-                                        const ir::Type *Of,
-                                        llvm::StringRef Name) {
-  const Observation *Fact = nullptr;
-  int64_t Base = 0;
-  bool Trusted = true;
-  bool Written = false;
-  auto Consult = [&](const Observations &Seen, bool Sealed) {
-    auto All = Seen.find(Offset - Base);
-    if (All != Seen.end())
-      Fact = agree(All->second, Sealed);
-    return All != Seen.end();
-  };
-  if (const ir::Variable *Global = W[Range.Object].Variable)
-    Written = Consult(learn(*Global), Global->Private);
-  else
-    for (const FieldStep &Each : fieldsAt(W[Range.Object].Of, Offset)) {
-      // A class that never meets CUDA is not worth learning.
-      if (Each.Record->Key.empty() || Written ||
-          !(W[Range.Object].IsThis ||
-            llvm::any_of(W.Code.writers(Each.Record->Key),
-                         [&](const ir::Function *F) {
-                           return W.Code.about(*F).Relevant;
-                         })))
-        continue;
-      Base = Each.Base;
-      Trusted = Each.Field->Private || (W[Range.Object].IsThis && !Base);
-      Written = Consult(learn(*Each.Record),
-                        Each.Field->Private && isSealed(*Each.Record));
-    }
-  if (!Fact)
-    return std::nullopt;
-
-  Value V = Fact->Holds;
-  if (V.isZero())
-    V = Value::integer(0, V.Number.Path);
-  else if ((V.Kind == Value::Address) != (Of->Kind == ir::Type::Pointer))
-    return std::nullopt;
-  // Globals make up one object, so that a pointer and its pitch stay related.
-  bool IsGlobal = W[Range.Object].Variable;
-  Instance &To = Instances[{IsGlobal ? 0 : Range.Object,
-                            IsGlobal ? 0 : Range.Generation, Base}];
-  To.Range = Range;
-  To.Base = Base;
-  V.Number.Shape = rename(V.Number.Shape, *Fact->Kept, To);
-  if (!V.Number.isKnown())
-    return std::nullopt;
-  if (V.Kind == Value::Address) {
-    V.Object = renameBuffer(V.Object, *Fact->Kept, To, Trusted);
-    V.MaybeNull = true;
-  }
-  auto Recalled = std::make_shared<Step>();
-  Recalled->Kind = Step::Remembered;
-  Recalled->Name = Name;
-  Recalled->Shape = V.Number.Shape;
-  Recalled->From = V.Number.Path;
-  V.Number.Path = std::move(Recalled);
-  return V;
+Agreement FieldFacts::about(const FieldStep &Step, int64_t Offset) {
+  return consult(learn(*Step.Record), Offset - Step.Base,
+                 Step.Field->Private && isSealed(*Step.Record));
 }
 
 } // namespace cudatidy::engine

@@ -9,61 +9,61 @@
 
 namespace cudatidy::engine {
 
+/// Where a writer's symbol is kept when it returns: in a global, or with none
+/// in the object that is being described.
+struct Anchor {
+  const ir::Variable *Global = nullptr;
+  int64_t Offset = 0;
+  const ir::Type *Of = nullptr;
+};
+using Anchors = llvm::DenseMap<const Symbol *, Anchor>;
+
+/// A value that one writer left in one field.
+struct Observation {
+  Value Holds;
+  std::shared_ptr<Anchors> Kept;
+  /// The writer's own run, whose objects and symbols the value names.
+  World *In = nullptr;
+};
+
+/// What the writers of one field agree on.
+struct Agreement {
+  /// Null if they do not.
+  const Observation *On = nullptr;
+  bool IsWritten = false;
+  /// No writer stores a value of which nothing is known.
+  bool IsUnanimous = false;
+};
+
+/// Each writer is run once, on its own and with nothing known, so the facts do
+/// not depend on who asks first.
 class FieldFacts {
 public:
-  explicit FieldFacts(World &W) : W(W) {}
+  explicit FieldFacts(Analysis &Shared) : Shared(Shared) {}
 
-  /// The value at \p Offset of the object that \p Range stands for, if its
-  /// writers agree.
-  std::optional<Value> recall(const Value &Range, int64_t Offset,
-                              const ir::Type *Of, llvm::StringRef Name);
+  Agreement about(const ir::Variable &Global, int64_t Offset);
+  Agreement about(const FieldStep &Field, int64_t Offset);
 
 private:
-  /// Where a writer's symbols are kept when it returns. Object 0 is the
-  /// object that is being described.
-  using Anchors = llvm::DenseMap<const Symbol *, Home>;
-
-  struct Observation {
-    Value Holds;
-    std::shared_ptr<Anchors> Kept;
-  };
   using Observations = std::map<int64_t, std::vector<Observation>>;
 
-  /// One object's copy of what a writer made.
-  struct Instance {
-    Value Range;
-    int64_t Base = 0;
-    llvm::DenseMap<const Symbol *, Polynomial> Symbols;
-    llvm::DenseMap<ObjectId, ObjectId> Buffers;
-  };
-
-  /// What a writer leaves behind, entered with nothing known.
   struct Outcome {
+    std::unique_ptr<World> In;
     std::vector<Store> Ends;
-    /// The objects from this one on are its own.
-    ObjectId First = 0;
     bool GaveUp = false;
   };
 
   const Outcome &outcomeOf(const ir::Function &Writer);
   const Observations &learn(const ir::Type &Class);
   const Observations &learn(const ir::Variable &Global);
-  void observe(const Store &After, ObjectId Id, int64_t Base,
-               const ir::Type &Of, bool AsClass, Observations &Seen);
-  const Observation *agree(llvm::ArrayRef<Observation> All, bool Sealed);
-  static void doubtConstants(Observations &Seen);
+  Agreement consult(const Observations &Seen, int64_t Offset, bool Sealed);
   bool isSealed(const ir::Type &Class);
-  std::string signature(const Observation &Seen);
-  std::string signature(const Polynomial &Shape, const Anchors &Kept);
-  Polynomial rename(const Polynomial &Shape, const Anchors &Kept, Instance &To);
-  ObjectId renameBuffer(ObjectId Id, const Anchors &Kept, Instance &To,
-                        bool Trusted);
 
-  World &W;
+  Analysis &Shared;
   std::map<const ir::Function *, Outcome> Outcomes;
   llvm::StringMap<Observations> Classes;
   std::map<const ir::Variable *, Observations> Globals;
-  std::map<std::tuple<ObjectId, unsigned, int64_t>, Instance> Instances;
+  llvm::DenseMap<std::pair<const Observation *, unsigned>, Agreement> Agreed;
 };
 
 } // namespace cudatidy::engine

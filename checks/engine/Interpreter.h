@@ -2,45 +2,128 @@
 #ifndef CUDATIDY_ENGINE_INTERPRETER_H
 #define CUDATIDY_ENGINE_INTERPRETER_H
 
-#include "engine/World.h"
+#include "engine/Analysis.h"
+#include "engine/Resources.h"
 
 namespace cudatidy::engine {
 
+/// All that is known on one path.
 struct State {
   Store Memory;
   std::shared_ptr<const Guard> Guards;
+  Resources Held;
+  const History *Past = nullptr;
 };
 
 /// The paths that reach a statement. Keeping a few apart keeps related values
 /// together, such as an array with its width in elements.
 using States = llvm::SmallVector<State, 2>;
 
-struct Arguments;
+/// What a launch is given on one path.
+struct LaunchValues {
+  std::vector<Value> Arguments;
+  /// The first two are addresses.
+  Value Grid, Block, SharedBytes, Stream;
+};
 
+/// Knows control flow and memory. What library calls do is Analysis::CallApi's.
 class Interpreter {
 public:
-  /// Records into \p Out, if that is not null.
-  Interpreter(World &W, Facts *Out);
+  using Node = ir::Node;
+
+  /// Records into \p Record, if that is not null.
+  Interpreter(World &W, Trace *Record);
 
   /// Runs \p F with nothing known about its arguments.
   States enter(const ir::Function &F);
   bool gaveUp() const { return GaveUp; }
+  /// Why some work was left undone; empty if none was.
+  llvm::StringRef dropped() const { return Dropped; }
+
+  // The rest of what is public serves the semantics of calls.
+  World &world() { return W; }
+  void drop(llvm::StringRef Why);
+
+  // Expressions.cpp
+  Value evaluate(const Node &N, State &S);
+  /// For a node that is evaluated for the record elsewhere.
+  Value evaluateAgain(const Node &N, State &S);
+  /// An unknown integer that all paths through this statement share.
+  Polynomial fresh(const Node &N);
+  Route step(Step::KindType Kind, const Site &At, llvm::StringRef Name,
+             const Polynomial &Shape, Route From = nullptr,
+             Route Other = nullptr, const ir::Type *Of = nullptr,
+             ObjectId Source = 0);
+  /// \p V with one more step on its route.
+  Value after(Value V, Step::KindType Kind, const Site &At,
+              llvm::StringRef Name = {}, const ir::Type *Of = nullptr,
+              ObjectId Source = 0);
+  void use(const Route &Path);
+
+  // Memory.cpp
+  /// Like load, but a range that is unset or zeroed is given as such.
+  Value peek(State &S, const Value &Where, const ir::Type *Of);
+  Value load(State &S, const Value &Where, const ir::Type *Of);
+  void write(State &S, const Value &Where, int64_t Bytes, Value V);
+  void copy(State &S, const Value &To, const Value &From, const ir::Type *Of,
+            Step::KindType Kind, const Site &At, llvm::StringRef Name);
+  void forget(State &S, const Value &Where,
+              unsigned Depth = limits::UnseenIndirections);
+  void forgetConstants(State &S, ObjectId Id, bool OnlyZeroes);
+  /// One object for all paths through a statement that allocate the same.
+  Value create(Buffer New, const ir::Type *Of);
+
+  // Events.cpp
+  bool isRecording() const { return Record; }
+  /// An event of this sort that happens here and now.
+  template <class Sort> Sort begin(const Site &At, const State &S) const {
+    Sort New;
+    describe(New, At, S);
+    return New;
+  }
+  template <class Sort> const Sort *record(Sort Done, State &S) {
+    return Record ? &Record->add(std::move(Done), S.Past) : nullptr;
+  }
+  Pointer pointer(const Value &V, const State &S);
+  Stream stream(const Value &V);
+  std::shared_ptr<const Loop> loop() const { return InLoop; }
+
+  // Calls.cpp
+  /// \p Kernel is null if it is out of sight.
+  void launch(const ir::Function *Kernel, ir::CallNode Call,
+              llvm::MutableArrayRef<State> Paths,
+              llvm::ArrayRef<LaunchValues> Given);
 
 private:
-  using Node = ir::Node;
   /// The values of threadIdx, blockIdx, blockDim and gridDim.
   using Coordinates = std::array<Size, 12>;
+
+  /// Where a break or a continue leads.
+  struct Exit {
+    States *Paths = nullptr;
+    /// How many deferred statements stay pending.
+    size_t Deferred = 0;
+  };
 
   struct Frame {
     const ir::Function *F = nullptr;
     const ir::Module *In = nullptr;
+    /// Null unless this run is recorded.
+    Activation *Run = nullptr;
     llvm::DenseMap<unsigned, ObjectId> Objects;
     /// The locals that have not ended, oldest first.
     std::vector<unsigned> Live;
+    /// The destructors' calls that are pending, oldest first.
+    std::vector<const Node *> Deferred;
     States Returned;
-    States *Breaks = nullptr;
-    States *Continues = nullptr;
+    Exit Breaks, Continues;
     std::map<llvm::StringRef, States> Jumps;
+  };
+
+  /// What a costly callee was once run on.
+  struct Question {
+    std::vector<Value> Values;
+    Store Memory;
   };
 
   /// A range of memory that a loop changes.
@@ -56,19 +139,24 @@ private:
   // Statements.cpp
   void run(const Node &N, States &Paths);
   void runOnEach(const Node &N, State &S);
-  void runBlock(const Node &N, States &Paths);
-  void runSwitch(const Node &N, States &Paths);
-  void runStore(const Node &N, State &S);
-  void runClear(const Node &N, State &S);
+  void runBlock(ir::BlockNode N, States &Paths);
+  void runSwitch(ir::SwitchNode N, States &Paths);
+  void runStore(ir::AssignNode N, State &S);
+  void runClear(ir::ClearNode N, State &S);
+  void runNew(ir::NewNode N, State &S);
+  void runDeferred(size_t From, States &Paths);
+  Exit exitTo(States &Paths) const {
+    return {&Paths, Current->Deferred.size()};
+  }
   void endLocals(int64_t First, States &Paths);
   ObjectId local(unsigned Number);
   bool spend(int64_t Steps);
 
   // Loops.cpp
-  void runLoop(const Node &N, States &Paths);
+  void runLoop(ir::LoopNode N, States &Paths);
   /// One pass. Leaves the paths that go round again; others join \p Exits.
-  void runPass(const Node &N, States &Paths, States &Exits);
-  void skimLoop(const Node &N, States &Paths);
+  void runPass(ir::LoopNode N, States &Paths, States &Exits);
+  void skimLoop(ir::LoopNode N, States &Paths);
   bool findVariants(const State &Head, const States &Back, ObjectId FirstNew,
                     std::vector<Variant> &Variants);
   void generalize(State &S, Variant &V, const Symbol *Pass,
@@ -89,137 +177,85 @@ private:
   void unite(States &Into, States More);
   void shrink(States &Paths, size_t Count);
   void join(State &Into, const State &Other);
+  /// Joins all but the memory and the guards.
+  void joinCourse(State &Into, const State &Other);
   Value join(const Cell &A, const Cell &B, ObjectId Id, Meeting &Met);
   Polynomial join(Polynomial A, Polynomial B, const Meeting &Met);
 
   // Expressions.cpp
-  Value evaluate(const Node &N, State &S);
   Value evaluateBinary(const Node &N, const Value &Left, const Value &Right,
-                       const State &S);
+                       State &S);
+  Value evaluateCast(ir::UnaryNode N, State &S);
   Value advance(const Node &N, Value Base, const Value &Count,
-                const ir::Type *Of, const State &S);
+                const ir::Type *Of, State &S);
   Value coordinate(const Node &N);
-  /// An unknown integer that all paths through this statement share.
-  Polynomial fresh(const Node &N);
   Size number(const Value &V, const Node &N);
   Polynomial named(const Polynomial &Shape, llvm::StringRef Name,
                    const Site &At);
-  Route step(Step::KindType Kind, const Site &At, llvm::StringRef Name,
-             const Polynomial &Shape, Route From = nullptr,
-             Route Other = nullptr);
-  Value after(Value V, Step::KindType Kind, const Site &At,
-              llvm::StringRef Name = {});
-  void use(const Route &Path);
 
   // Memory.cpp
-  /// Like load, but a range that is unset or zeroed is given as such.
-  Value peek(State &S, const Value &Where, const ir::Type *Of);
-  Value load(State &S, const Value &Where, const ir::Type *Of);
-  Value loadAnyElement(const Contents &Held, ObjectId Id, int64_t Offset);
-  void write(State &S, const Value &Where, int64_t Bytes, Value V);
+  Value loadAnyElement(const State &S, const Contents &Held, ObjectId Id,
+                       int64_t Offset);
   Contents *focus(State &S, const Value &Where, int64_t &Offset);
-  void copy(State &S, const Value &To, const Value &From, const ir::Type *Of,
-            Step::KindType Kind, const Site &At, llvm::StringRef Name);
-  void forget(State &S, const Value &Where, unsigned Depth = 2);
-  void escape(State &S, const Value &Holder);
   /// A store may yet go through a pointer that is no longer known.
   void loseTrack(State &S, const Value &Lost);
   void forgetGlobals(State &S, bool All);
-  void forgetConstants(State &S, ObjectId Id, bool OnlyZeroes);
-  Pointer pointer(const Value &V, const State &S);
-  void describe(Operation &Done, const Site &At, const State &S);
+
+  // Events.cpp
+  void describe(Event &Done, const Site &At, const State &S) const;
   void recordAccess(const Node &Address, const Value &Where, const ir::Type *Of,
-                    const State &S);
+                    State &S);
+  void recordScopeEnd(ObjectId Id, State &S);
 
   // Calls.cpp
-  void runCall(const Node &N, States &Paths);
-  const ir::Function *target(const Node &N, llvm::ArrayRef<Value> Values,
-                             State &S);
-  bool shouldInline(const Node &N, const ir::Function &Callee);
+  void runCall(ir::CallNode N, States &Paths);
+  void runLaunch(ir::LaunchNode N, States &Paths);
+  /// A Code value, or an unknown one.
+  Value target(ir::CallNode N, llvm::ArrayRef<Value> Arguments, State &S);
+  /// \p Values is as for invoke.
+  bool shouldFollow(const Node &N, const ir::Function &Callee,
+                    llvm::ArrayRef<State> Paths,
+                    llvm::ArrayRef<std::vector<Value>> Values);
+  /// Whether a call has nothing to show that \p Earlier had not.
+  bool repeats(const Question &Earlier, llvm::ArrayRef<Value> Values,
+               const Store &Memory);
   /// \p Values holds, for each path, the result's address and the arguments.
-  void invoke(const ir::Function &Callee, const Node &Call, States &Paths,
+  void invoke(const ir::Function &Callee, ir::CallNode Call, States &Paths,
               llvm::ArrayRef<std::vector<Value>> Values);
+  Frame frameFor(const ir::Function &F, const Site &Call);
   void runBody(States &Paths);
-  /// As for invoke, with the addresses of the grid and the block at the end.
-  void launch(const ir::Function &Kernel, const Node &Call, States Paths,
-              std::vector<std::vector<Value>> Values);
-  void callUnknown(const Node &N, llvm::ArrayRef<Value> Values, State &S,
+  void useAll(const Value &Argument, const State &S);
+  void callUnknown(ir::CallNode N, llvm::ArrayRef<Value> Values, State &S,
                    bool HasCode);
-
-  // ApiCalls.cpp
-  void runApi(const Node &N, State &S);
-  void gather(Arguments &Args, api::Role Role, Value V, const Node &Arg,
-              State &S);
-  void gatherFields(Arguments &Args, const Value &Where, const ir::Type *Record,
-                    const llvm::Twine &Prefix, const Node &Arg, State &S);
-  void perform(const Node &N, Arguments &Args, State &S);
-  void touch(const Node &N, bool Counts, State &S);
-  void launchByApi(const Node &N, Arguments &Args, State &S);
-  Transfer transfer(const Node &N, Arguments &Args, State &S);
-  Endpoint endpoint(Arguments &Args, bool IsSource, State &S);
-  Polynomial elementBytes(const Arguments &Args, const Transfer &T);
-
-  // Allocations.cpp
-  void runNew(const Node &N, State &S);
-  void allocate(const Node &N, Arguments &Args, Transfer &T, State &S);
-  void describeArray(const Node &N, Arguments &Args, State &S);
-  void locate(const Node &N, Arguments &Args, State &S);
-  /// One object for all paths through a statement that allocate the same.
-  Value create(Buffer New, const ir::Type *Of);
-  void produce(State &S, const Node &N, const Value &Where, int64_t Bytes,
-               Value V);
 
   World &W;
   /// Null while a run only finds out what changes.
-  Facts *Out;
+  Trace *Record;
   Frame *Current = nullptr;
-  Coordinates *Launch = nullptr;
+  /// Null on the host.
+  Coordinates *Thread = nullptr;
   std::shared_ptr<Loop> InLoop;
   llvm::DenseSet<const ir::Function *> Active;
   /// How often a costly call was followed, in a probe or not.
-  llvm::DenseMap<std::pair<const Node *, unsigned>, unsigned> Inlinings;
+  llvm::DenseMap<std::pair<const Node *, unsigned>, unsigned> Followed;
+  llvm::DenseMap<const ir::Function *, std::vector<Question>> Asked;
   llvm::DenseMap<const Node *, std::pair<unsigned, const Symbol *>> Unknowns;
   std::map<std::tuple<llvm::StringRef, ObjectId, unsigned, int64_t>, Value>
       Getters;
   llvm::SmallVector<ObjectId, 4> JustCreated;
-  int64_t Budget;
-  size_t MaxPaths = 8;
-  unsigned Visit = 0;
+  const int64_t Budget;
+  int64_t Spent = 0;
+  size_t MaxPaths = limits::HostPaths;
+  /// The tick of the statement that is being run.
+  unsigned Now = 0;
   /// How many loops are being skimmed or probed, and how many are open.
   unsigned Probing = 0;
   unsigned LoopDepth = 0;
   unsigned Unrolled = 1;
   /// The paths differ in so much that keeping them apart costs too much.
-  bool Drifted = false;
+  bool Diverged = false;
   bool GaveUp = false;
-};
-
-/// The values of a table call's parameters and fields, by role.
-struct Arguments {
-  struct Entry {
-    Value Holds;
-    /// Where a field is, with its type and its path from the argument.
-    Value Where;
-    const ir::Type *Of = nullptr;
-    llvm::StringRef Path;
-    Site At;
-    /// The call does not read it, given its other fields.
-    bool Ignored = false;
-  };
-
-  Entry *find(api::Role Role);
-  const Entry *find(api::Role Role) const {
-    return const_cast<Arguments *>(this)->find(Role);
-  }
-  Value operator[](api::Role Role) const;
-
-  const api::Function *Row = nullptr;
-  unsigned Traits = 0;
-  unsigned BatchEntry = 0;
-  api::Action Does = api::Action::Nothing;
-  /// A struct that the call needs could not be read.
-  bool Unreadable = false;
-  std::vector<std::pair<api::Role, Entry>> Entries;
+  llvm::StringRef Dropped;
 };
 
 } // namespace cudatidy::engine

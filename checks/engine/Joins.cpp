@@ -4,9 +4,6 @@
 
 namespace cudatidy::engine {
 
-constexpr size_t MaxProbedPaths = 2;
-constexpr unsigned MaxDifferences = 24;
-
 /// What one meeting of two paths has merged so far.
 struct Interpreter::Meeting {
   /// An integer that was A on one path and B on the other.
@@ -17,6 +14,7 @@ struct Interpreter::Meeting {
   };
 
   unsigned Generation;
+  const Resources &OnA, &OnB;
   llvm::SmallVector<Choice, 4> Choices;
   llvm::SmallMapVector<std::pair<ObjectId, ObjectId>, ObjectId, 2> Buffers;
 };
@@ -50,7 +48,9 @@ Value Interpreter::join(const Cell &InA, const Cell &InB, ObjectId Id,
   const Value &A = InA.Holds;
   const Value &B = InB.Holds;
   if (A.Kind == Value::Address && B.Kind == Value::Address &&
-      A.Number.Shape == B.Number.Shape) {
+      A.Number.Shape == B.Number.Shape &&
+      (A.Object == B.Object ||
+       Met.OnA[A.Object].Moved == Met.OnB[B.Object].Moved)) {
     Value Either = A;
     Either.MaybeNull |= B.MaybeNull;
     if (A.Object == B.Object || W.alike(A.Object, B.Object))
@@ -67,7 +67,7 @@ Value Interpreter::join(const Cell &InA, const Cell &InB, ObjectId Id,
     return V.Kind == Value::Integer || (V.Kind == Value::Lazy && !V.Typical);
   };
   if (MayCount(A) && MayCount(B) && InA.End - InA.Begin <= 8 &&
-      Met.Choices.size() < MaxDifferences)
+      Met.Choices.size() < limits::PathDifferences)
     Met.Choices.push_back({A, B, Id, InA.Begin});
   return Value::lazy(Id, Met.Generation);
 }
@@ -88,8 +88,12 @@ static Polynomial without(const Polynomial &Whole, const Polynomial &Part) {
 /// `a * sizeof(T)` and `b * sizeof(T)` are `n * sizeof(T)`, if `n` is a
 /// variable that was `a` and `b`.
 Polynomial Interpreter::join(Polynomial A, Polynomial B, const Meeting &Met) {
-  static const ir::Type Number{ir::Type::Integer, 8,  "long", {},
-                               nullptr,           {}, {},     {}};
+  static const ir::Type Number = [] {
+    ir::Type Long;
+    Long.Kind = ir::Type::Integer;
+    Long.Size = 8;
+    return Long;
+  }();
   Polynomial Chosen = 1;
   for (const Meeting::Choice &Each : Met.Choices) {
     auto ShapeOf = [&](const Value &V) {
@@ -109,14 +113,14 @@ Polynomial Interpreter::join(Polynomial A, Polynomial B, const Meeting &Met) {
 }
 
 void Interpreter::join(State &Into, const State &Other) {
-  unsigned Generation = W.nextVisit();
-  Meeting Met{Generation, {}, {}};
+  unsigned Generation = W.tick();
+  Meeting Met{Generation, Into.Held, Other.Held, {}, {}};
   Store Before = Into.Memory;
   unsigned Differences = 0;
   llvm::SmallVector<Value, 2> Lost;
   Before.compare(Other.Memory, [&](ObjectId Id) {
     spend(1);
-    Drifted |= ++Differences > MaxDifferences;
+    Diverged |= ++Differences > limits::PathDifferences;
     const Contents *Mine = Before.find(Id);
     const Contents *Theirs = Other.Memory.find(Id);
     if (!Mine || !Theirs) {
@@ -160,10 +164,19 @@ void Interpreter::join(State &Into, const State &Other) {
       W.buffer(Common)->Bytes = {
           join(First.Shape, W.buffer(Both.second)->Bytes.Shape, Met),
           First.Path};
+      if (std::optional<api::Space> Moved = Into.Held[Both.first].Moved)
+        Into.Held.edit(Common).Moved = Moved;
     }
   for (const Value &Each : Lost)
     loseTrack(Into, Each);
   Into.Guards = shared(Into.Guards, Other.Guards);
+  joinCourse(Into, Other);
+}
+
+void Interpreter::joinCourse(State &Into, const State &Other) {
+  Into.Held.join(Other.Held);
+  if (Record)
+    Into.Past = Record->meet(Into.Past, Other.Past);
 }
 
 void Interpreter::shrink(States &Paths, size_t Count) {
@@ -187,15 +200,19 @@ static bool sameMemory(const Store &A, const Store &B) {
 void Interpreter::unite(States &Into, States More) {
   States Distinct;
   for (State &S : More) {
-    auto Twin = [&](const State &T) { return sameMemory(S.Memory, T.Memory); };
+    auto Twin = [&](const State &T) {
+      return sameMemory(S.Memory, T.Memory) && S.Held.placesAlike(T.Held);
+    };
     State *Found = llvm::find_if(Into, Twin);
     if (Found == Into.end() &&
-        (Found = llvm::find_if(Distinct, Twin)) == Distinct.end())
+        (Found = llvm::find_if(Distinct, Twin)) == Distinct.end()) {
       Distinct.push_back(std::move(S));
-    else
-      Found->Guards = shared(Found->Guards, S.Guards);
+      continue;
+    }
+    Found->Guards = shared(Found->Guards, S.Guards);
+    joinCourse(*Found, S);
   }
-  size_t Limit = Probing ? MaxProbedPaths : MaxPaths;
+  size_t Limit = Probing ? limits::ProbedPaths : MaxPaths;
   if (Into.size() + Distinct.size() > Limit) {
     shrink(Into, std::max(Limit / 2, Limit - std::min(Limit, Distinct.size())));
     shrink(Distinct, Limit - Into.size());

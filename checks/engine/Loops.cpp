@@ -9,20 +9,16 @@ namespace cudatidy::engine {
 
 using ir::Op;
 
-constexpr unsigned MaxProbes = 3;
-// Short loops that set up buffers are run pass by pass.
-constexpr int64_t MaxUnrolledPasses = 4;
-constexpr unsigned MaxUnrolledInAll = 16;
-
 /// `do { ... } while (0)`, as in most error macros.
-static bool runsOnce(const ir::Node &Loop) {
-  const std::vector<ir::Node> &Step = Loop.Kids[2].Kids;
+static bool runsOnce(ir::LoopNode Loop) {
+  llvm::ArrayRef<ir::Node> Step = Loop.step().statements();
   if (Step.size() != 1 || Step[0].Kind != Op::If)
     return false;
-  const ir::Node *Test = Step[0].Kids.data();
-  while (Test->Kind == Op::Not && Test->Kids[0].Kind == Op::Not)
-    Test = Test->Kids[0].Kids.data();
-  return Test->Kind == Op::Integer && Test->Value == 0;
+  const ir::Node *Test = &ir::IfNode(Step[0]).condition();
+  bool Negated = false;
+  for (; Test->Kind == Op::Not; Negated = !Negated)
+    Test = &ir::UnaryNode(*Test).operand();
+  return !Negated && Test->Kind == Op::Integer && Test->Value == 0;
 }
 
 static bool setsUpMemory(const ir::Node &Loop) {
@@ -34,22 +30,23 @@ static bool setsUpMemory(const ir::Node &Loop) {
   return Found;
 }
 
-void Interpreter::runPass(const Node &N, States &Paths, States &Exits) {
+void Interpreter::runPass(ir::LoopNode N, States &Paths, States &Exits) {
   States Continuing;
-  llvm::SaveAndRestore Breaks(Current->Breaks, &Exits);
-  llvm::SaveAndRestore Continues(Current->Continues, &Continuing);
-  run(N.Kids[0], Paths);
-  run(N.Kids[1], Paths);
+  llvm::SaveAndRestore Breaks(Current->Breaks, exitTo(Exits));
+  llvm::SaveAndRestore Continues(Current->Continues, exitTo(Continuing));
+  run(N.test(), Paths);
+  run(N.body(), Paths);
   unite(Paths, std::move(Continuing));
-  run(N.Kids[2], Paths);
+  run(N.step(), Paths);
 }
 
 /// Finds only what a loop may change, for the probe of a loop around it.
-void Interpreter::skimLoop(const Node &N, States &Paths) {
+void Interpreter::skimLoop(ir::LoopNode N, States &Paths) {
   llvm::SaveAndRestore Deeper(Probing, Probing + 1);
   States Exits;
   // A second pass sees the branches that the first values ruled out.
-  for (unsigned Passes = Probing <= 3 ? 2 : 1; Passes; --Passes) {
+  for (unsigned Passes = Probing <= limits::ProbedNesting ? 2 : 1; Passes;
+       --Passes) {
     States Back = Paths;
     runPass(N, Back, Exits);
     if (Back.empty()) {
@@ -90,7 +87,8 @@ bool Interpreter::findVariants(const State &Head, const States &Back,
           if (A.Holds.Kind != Value::Address ||
               B.Holds.Kind != Value::Address ||
               A.Holds.Number.Shape != B.Holds.Number.Shape ||
-              !W.alike(A.Holds.Object, B.Holds.Object))
+              !W.alike(A.Holds.Object, B.Holds.Object) ||
+              Head.Held[A.Holds.Object].Moved != S.Held[B.Holds.Object].Moved)
             Add(Id, A.Begin, A.End);
         });
       return true;
@@ -188,7 +186,7 @@ void Interpreter::keepVector(State &Back, const Variant &V, States &Exits) {
   }
 }
 
-void Interpreter::runLoop(const Node &N, States &Paths) {
+void Interpreter::runLoop(ir::LoopNode N, States &Paths) {
   States Exits;
   if (runsOnce(N)) {
     runPass(N, Paths, Exits);
@@ -201,8 +199,9 @@ void Interpreter::runLoop(const Node &N, States &Paths) {
   std::vector<Variant> Variants;
   Symbol *Pass = W.Symbols.fresh(Symbol::Index);
   bool Repeats = true;
+  Resources AtAnyPass;
   {
-    llvm::SaveAndRestore Quiet(Out, static_cast<Facts *>(nullptr));
+    llvm::SaveAndRestore Quiet(Record, static_cast<Trace *>(nullptr));
     llvm::SaveAndRestore Probe(Probing, 1U);
     llvm::SaveAndRestore Returned(Current->Returned, States());
     llvm::SaveAndRestore Jumps(Current->Jumps, {});
@@ -213,7 +212,7 @@ void Interpreter::runLoop(const Node &N, States &Paths) {
     ObjectId FirstNew = W.objectCount();
     States Back;
     bool Settled = false;
-    for (unsigned Round = 0; Round < MaxProbes && Repeats && !Settled;
+    for (unsigned Round = 0; Round < limits::LoopProbes && Repeats && !Settled;
          ++Round) {
       States Ignored;
       Back = {Head};
@@ -222,7 +221,9 @@ void Interpreter::runLoop(const Node &N, States &Paths) {
       size_t Known = Variants.size();
       Settled = !findVariants(Head, Back, FirstNew, Variants);
       for (Variant &V : llvm::drop_begin(Variants, Known))
-        generalize(Head, V, nullptr, W.nextVisit());
+        generalize(Head, V, nullptr, W.tick());
+      for (const State &S : Back)
+        Head.Held.join(S.Held);
     }
     for (Variant &V : Variants)
       findGrowth(Back, Pass->Id, V);
@@ -234,20 +235,22 @@ void Interpreter::runLoop(const Node &N, States &Paths) {
         }))
       Paths = Merged;
 
+    AtAnyPass = Head.Held;
     Head = Merged.front();
     for (Variant &V : Variants)
-      generalize(Head, V, Pass, W.nextVisit());
+      generalize(Head, V, Pass, W.tick());
     States Ignored;
     Back = {Head};
-    llvm::SaveAndRestore Breaks(Current->Breaks, &Ignored);
-    run(N.Kids[0], Back);
+    llvm::SaveAndRestore Breaks(Current->Breaks, exitTo(Ignored));
+    run(N.test(), Back);
     if (Back.size() == 1)
       Pass->Left = passCount(Back[0].Guards.get(), Pass);
   }
 
   std::optional<int64_t> Passes = Repeats ? integerOf(Pass->Left) : 1;
-  if (!Repeats || (Passes && *Passes <= MaxUnrolledPasses && !Launch &&
-                   Unrolled * *Passes <= MaxUnrolledInAll && setsUpMemory(N))) {
+  if (!Repeats ||
+      (Passes && *Passes <= limits::UnrolledPasses && !Thread &&
+       Unrolled * *Passes <= limits::UnrolledPassesInAll && setsUpMemory(N))) {
     llvm::SaveAndRestore Copies(
         Unrolled, Unrolled * unsigned(std::max<int64_t>(*Passes, 1)));
     for (int64_t I = 0; I <= *Passes; ++I)
@@ -255,19 +258,25 @@ void Interpreter::runLoop(const Node &N, States &Paths) {
     return unite(Paths, std::move(Exits));
   }
 
-  unsigned Generation = W.nextVisit();
-  for (State &S : Paths)
+  unsigned Generation = W.tick();
+  for (State &S : Paths) {
+    S.Held.join(AtAnyPass);
     for (Variant &V : Variants)
       generalize(S, V, Pass, Generation);
-  auto This = std::make_shared<Loop>(Loop{N.At, Pass, Generation, 0});
+  }
+  auto This = std::make_shared<Loop>(Loop{N->At, Pass, Generation, 0});
   {
     llvm::SaveAndRestore Innermost(InLoop, This);
     runPass(N, Paths, Exits);
   }
   if (InLoop)
     InLoop->Operations += This->Operations;
-  // A table that the loop filled is known by the element it wrote last.
   shrink(Paths, 1);
+  // The paths that leave may have gone round before.
+  for (State &S : Exits)
+    if (!Paths.empty())
+      joinCourse(S, Paths[0]);
+  // A table that the loop filled is known by the element it wrote last.
   for (const Variant &V : Variants)
     if (const Contents *Table =
             Paths.empty() ? nullptr : Paths[0].Memory.find(V.Object);

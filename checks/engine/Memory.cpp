@@ -3,11 +3,6 @@
 
 namespace cudatidy::engine {
 
-using ir::Op;
-
-// An object with more cells than this is a table of data, not of sizes.
-constexpr size_t MaxCells = 256;
-
 namespace {
 /// An offset as a part that is constant and a part that is not.
 struct Position {
@@ -32,7 +27,9 @@ static Position positionOf(const Value &Where) {
 /// What every element of a table has in common with the one last written.
 static bool isSharedByElements(const Contents &Table, const Value &V) {
   // Only a loop fills all elements alike.
-  return (V.Kind == Value::Address && varies(Table.Focus)) ||
+  auto CountsPasses = [](const Symbol &S) { return S.Kind == Symbol::Index; };
+  return (V.Kind == Value::Address && varies(Table.Focus) &&
+          Table.Focus.find(CountsPasses)) ||
          (V.Kind == Value::Integer && holdsPitch(V.Number.Shape));
 }
 
@@ -54,8 +51,8 @@ static bool reaches(const Polynomial &Read, const Polynomial &Stored) {
 }
 
 /// For `buffers[current]`: any element, if all are alike.
-Value Interpreter::loadAnyElement(const Contents &Held, ObjectId Id,
-                                  int64_t Offset) {
+Value Interpreter::loadAnyElement(const State &S, const Contents &Held,
+                                  ObjectId Id, int64_t Offset) {
   const ir::Type *Of = W[Id].Of;
   if (!Of)
     return {};
@@ -71,9 +68,11 @@ Value Interpreter::loadAnyElement(const Contents &Held, ObjectId Id,
   for (int64_t At = Offset % Each; At < Whole; At += Each) {
     const Value &Next = Held.at(At).Holds;
     if (Next.isFiller() || Next.Kind != First.Kind ||
-        !(Next.sameAs(First) || (Next.Kind == Value::Address &&
-                                 Next.Number.Shape == First.Number.Shape &&
-                                 W.alike(First.Object, Next.Object))))
+        !(Next.sameAs(First) ||
+          (Next.Kind == Value::Address &&
+           Next.Number.Shape == First.Number.Shape &&
+           W.alike(First.Object, Next.Object) &&
+           S.Held[First.Object].Moved == S.Held[Next.Object].Moved)))
       return {};
   }
   return First;
@@ -105,7 +104,7 @@ Value Interpreter::peek(State &S, const Value &Where, const ir::Type *Of) {
                  : Value();
     }
     if (Held->cells().size() > 1 || C.Holds.Kind != Value::Lazy) {
-      Value Any = loadAnyElement(*Held, Where.Object, At.Offset);
+      Value Any = loadAnyElement(S, *Held, Where.Object, At.Offset);
       if (Any.Kind == Value::Unknown && Of->Kind == ir::Type::Pointer)
         for (const Cell &Entry : Held->slice(0, Unbounded))
           loseTrack(S, Entry.Holds);
@@ -121,7 +120,7 @@ Value Interpreter::peek(State &S, const Value &Where, const ir::Type *Of) {
   if (C.Holds.Kind == Value::Lazy)
     return C.End >= At.Offset + Of->Size ? W.materialize(C.Holds, At.Offset, Of)
                                          : Value();
-  if (W[Where.Object].Escaped && mayHaveChanged(C.Holds))
+  if (S.Held[Where.Object].Escaped && mayHaveChanged(C.Holds))
     return {};
   if (C.Holds.isFiller())
     return C.End >= At.Offset + Of->Size ? C.Holds : Value();
@@ -142,8 +141,8 @@ Contents *Interpreter::focus(State &S, const Value &Where, int64_t &Offset) {
   Contents &Held = S.Memory.edit(
       Where.Object, [&] { return W.initialContents(Where.Object); });
   if (!At.isValid() || Held.Focus != At.Focus ||
-      Held.cells().size() > MaxCells) {
-    Contents Rest(Value::lazy(Where.Object, Visit));
+      Held.cells().size() > limits::Cells) {
+    Contents Rest(Value::lazy(Where.Object, Now));
     // A store into one member array leaves the struct's other members alone.
     const ir::Type *Of = W[Where.Object].Of;
     if (At.isValid() && Held.Focus.isZero() && !At.Focus.isZero() && Of &&
@@ -169,7 +168,7 @@ void Interpreter::write(State &S, const Value &Where, int64_t Bytes, Value V) {
   if (!Held)
     return;
   if (V.Kind == Value::Unknown)
-    V = Value::lazy(Where.Object, Visit);
+    V = Value::lazy(Where.Object, Now);
   Held->write({Offset, Offset + std::min(Bytes, Unbounded), std::move(V)});
 }
 
@@ -194,7 +193,7 @@ void Interpreter::copy(State &S, const Value &To, const Value &From,
       });
     }
   }
-  if (Source.isValid() && W[From.Object].Escaped)
+  if (Source.isValid() && S.Held[From.Object].Escaped)
     llvm::erase_if(Cells,
                    [](const Cell &C) { return mayHaveChanged(C.Holds); });
   // Data moved between buffers holds no sizes.
@@ -207,7 +206,7 @@ void Interpreter::copy(State &S, const Value &To, const Value &From,
   if (!Held)
     return;
   spend(Cells.size());
-  Held->write({Offset, Offset + Of->Size, Value::lazy(To.Object, Visit)});
+  Held->write({Offset, Offset + Of->Size, Value::lazy(To.Object, Now)});
   for (Cell &C : Cells) {
     if (C.Holds.Kind == Value::Unknown)
       continue;
@@ -215,14 +214,16 @@ void Interpreter::copy(State &S, const Value &To, const Value &From,
       C.Holds.Shift += Source.Offset - Offset;
     if (C.Holds.Kind == Value::Integer && !Name.empty()) {
       std::string Path = Name.str();
+      auto Steps = fieldsAt(Of, C.Begin - Source.Offset);
       if (Kind == Step::Copied)
-        for (const FieldStep &Each : fieldsAt(Of, C.Begin - Source.Offset))
+        for (const FieldStep &Each : Steps)
           if (!Each.Field->Name.empty())
             Path += "." + Each.Field->Name.str();
       Site Statement = At;
       // Only a library's struct is sure to have fields that a fix may assign.
       Statement.Editable &= Of->Key.empty();
-      C.Holds = after(std::move(C.Holds), Kind, Statement, W.save(Path));
+      C.Holds = after(std::move(C.Holds), Kind, Statement, W.save(Path),
+                      Steps.empty() ? nullptr : Steps.back().Field->Of);
     }
     if (W[To.Object].Kind == Object::Foreign ||
         W[To.Object].Kind == Object::Global)
@@ -230,7 +231,7 @@ void Interpreter::copy(State &S, const Value &To, const Value &From,
     Held->write({C.Begin - Source.Offset + Offset,
                  C.End - Source.Offset + Offset, std::move(C.Holds)});
   }
-  if (Out && At.Editable)
+  if (Record && At.Editable)
     W.countEvaluation(At);
 }
 
@@ -248,7 +249,7 @@ void Interpreter::forget(State &S, const Value &Where, unsigned Depth) {
   Contents &Held = S.Memory.edit(
       Where.Object, [&] { return W.initialContents(Where.Object); });
   llvm::SmallVector<Cell, 4> Old = Held.slice(Begin, End);
-  Value Unknown = Value::lazy(Where.Object, Visit,
+  Value Unknown = Value::lazy(Where.Object, Now,
                               Pointee && !Pointee->Key.empty() &&
                                   W[Where.Object].Kind != Object::Global);
   if (!Held.Focus.isZero())
@@ -260,16 +261,11 @@ void Interpreter::forget(State &S, const Value &Where, unsigned Depth) {
     if (C.Holds.Kind != Value::Address)
       use(C.Holds.Number.Path);
     else if (Depth && S.Memory.find(C.Holds.Object)) {
-      W[C.Holds.Object].Escaped |= W[C.Holds.Object].Kind == Object::Local;
+      if (W[C.Holds.Object].Kind == Object::Local &&
+          !S.Held[C.Holds.Object].Escaped)
+        S.Held.edit(C.Holds.Object).Escaped = true;
       forget(S, C.Holds, Depth - 1);
     }
-}
-
-void Interpreter::escape(State &S, const Value &Holder) {
-  if (const Contents *Held = S.Memory.find(Holder.Object))
-    for (const Cell &C : Held->cells())
-      if (C.Holds.Kind == Value::Address && C.Holds.Object != Holder.Object)
-        W[C.Holds.Object].Escaped |= W[C.Holds.Object].Kind == Object::Local;
 }
 
 void Interpreter::loseTrack(State &S, const Value &Lost) {
@@ -285,7 +281,7 @@ void Interpreter::forgetGlobals(State &S, bool All) {
     if (!Held || (!All && W[Id].Variable->Private))
       continue;
     if (All) {
-      S.Memory.set(Id, Contents(Value::lazy(Id, Visit, /*Typical=*/true)));
+      S.Memory.set(Id, Contents(Value::lazy(Id, Now, /*Typical=*/true)));
       continue;
     }
     // Another file may replace a default, but hardly a live buffer's shape.
@@ -302,60 +298,26 @@ void Interpreter::forgetConstants(State &S, ObjectId Id, bool OnlyZeroes) {
         (!OnlyZeroes && C.Holds.Kind == Value::Integer &&
          C.Holds.Number.integer()))
       S.Memory.edit(Id, [&] { return W.initialContents(Id); })
-          .write({C.Begin, C.End, Value::lazy(Id, Visit)});
+          .write({C.Begin, C.End, Value::lazy(Id, Now)});
 }
 
-Pointer Interpreter::pointer(const Value &V, const State &S) {
-  Pointer P;
-  P.Offset.Path = V.Number.Path;
-  if (V.Kind != Value::Address) {
-    P.State = V.isZero()               ? Pointer::Null
-              : V.Kind == Value::Unset ? Pointer::Unset
-                                       : Pointer::MaybeNull;
-    return P;
-  }
-  P.State = V.MaybeNull ? Pointer::MaybeNull : Pointer::Valid;
-  if (const Symbol *Location = V.MaybeNull ? W[V.Object].Location : nullptr)
-    for (const Guard *G = S.Guards.get(); G; G = G->Older.get())
-      if (G->Test->Left.asSymbol() == Location) {
-        P.State = G->Holds ? Pointer::Null : Pointer::Valid;
-        break;
-      }
-  if (P.State == Pointer::Null)
-    return P;
-  P.Into = W.buffer(V.Object);
-  P.Offset = V.Number;
-  P.To = elementOf(V.Pointee);
-  P.MemberBytes = V.MemberBytes;
-  return P;
-}
-
-void Interpreter::describe(Operation &Done, const Site &At, const State &S) {
-  Done.At = At;
-  Done.Visit = Visit;
-  Done.Guards = S.Guards;
-  Done.In = Current->F;
-  Done.OnDevice = Launch;
-}
-
-void Interpreter::recordAccess(const Node &Address, const Value &Where,
-                               const ir::Type *Of, const State &S) {
-  if (!Out || Where.Kind != Value::Address || Address.Kind == Op::Local ||
-      Where.Number.Shape.asInteger() || !Of->Size)
-    return;
-  Site At = Address.At;
-  for (const Step *Back = Where.Number.Path.get(); Back && !At;
-       Back = Back->From.get())
-    At = Back->At;
-  if (!At)
-    return;
-  Access &Done = Out->Accesses.emplace_back();
-  describe(Done, At, S);
-  Done.Where = pointer(Where, S);
-  Done.Where.To = elementOf(Of);
-  Done.Aligned = Of->Size > 1 && Of->Key.empty() &&
-                 (!Of->isAggregate() ||
-                  (!Of->Fields.empty() && Of->Fields[0].Of->Size > 1));
+Value Interpreter::create(Buffer New, const ir::Type *Of) {
+  auto Same = [](const Size &A, const Size &B) {
+    return A.Shape == B.Shape || (!A.isKnown() && !B.isKnown());
+  };
+  for (ObjectId Id : JustCreated)
+    if (const Buffer &Old = *W[Id].Memory;
+        Same(Old.Bytes, New.Bytes) && Same(Old.Width, New.Width) &&
+        Same(Old.Rows, New.Rows) && Same(Old.Slices, New.Slices) &&
+        Old.Holds.Bytes == New.Holds.Bytes &&
+        Old.IsBlocking == New.IsBlocking &&
+        Old.IsNonBlocking == New.IsNonBlocking)
+      return Value::address(Id, Of);
+  ObjectId Id = W.create(Object::Heap, Of, {}, New.At);
+  New.Birth = Now;
+  W[Id].Memory = std::make_shared<Buffer>(std::move(New));
+  JustCreated.push_back(Id);
+  return Value::address(Id, Of);
 }
 
 } // namespace cudatidy::engine

@@ -5,9 +5,6 @@ namespace cudatidy::engine {
 
 using ir::Op;
 
-constexpr unsigned MaxGuardsSearched = 64;
-constexpr unsigned MaxGuardsKept = 1000;
-
 static bool isComparison(const Symbol *S) {
   return S && S->Kind == Symbol::Opaque &&
          (S->Operator == '<' || S->Operator == '=');
@@ -39,7 +36,7 @@ Polynomial Interpreter::truth(const Value &V, const Node &N) {
 static std::optional<bool> recall(const Symbol *Test, const Guard *G) {
   std::optional<int64_t> Right = integerOf(Test->Right);
   std::optional<int64_t> Left = integerOf(Test->Left);
-  for (unsigned Steps = MaxGuardsSearched; G && Steps;
+  for (unsigned Steps = limits::GuardsSearched; G && Steps;
        G = G->Older.get(), --Steps) {
     if (G->Test == Test)
       return G->Holds;
@@ -69,7 +66,7 @@ void Interpreter::split(const Value &Truth, const Size *Left, const Size *Right,
   if (std::optional<bool> Known = recall(Test, S.Guards.get()))
     return (*Known == Positive ? Yes : No).push_back(std::move(S));
   std::shared_ptr<const Guard> Older =
-      S.Guards && S.Guards->Count < MaxGuardsKept ? S.Guards : nullptr;
+      S.Guards && S.Guards->Count < limits::GuardsKept ? S.Guards : nullptr;
   for (bool Holds : {true, false}) {
     S.Guards = std::make_shared<Guard>(
         Guard{Test, Holds, Left ? *Left : Size(Test->Left),
@@ -82,23 +79,23 @@ void Interpreter::split(const Value &Truth, const Size *Left, const Size *Right,
 void Interpreter::split(const Node &Condition, State S, States &Yes,
                         States &No) {
   if (Condition.Kind == Op::Not)
-    return split(Condition.Kids[0], std::move(S), No, Yes);
+    return split(ir::UnaryNode(Condition).operand(), std::move(S), No, Yes);
   if (Condition.Kind == Op::And || Condition.Kind == Op::Or) {
     bool IsAnd = Condition.Kind == Op::And;
     States Undecided;
     States Decided;
     States Passed;
-    split(Condition.Kids[0], std::move(S), IsAnd ? Undecided : Decided,
-          IsAnd ? Decided : Undecided);
+    split(ir::BinaryNode(Condition).left(), std::move(S),
+          IsAnd ? Undecided : Decided, IsAnd ? Decided : Undecided);
     for (State &Next : Undecided)
-      split(Condition.Kids[1], std::move(Next), IsAnd ? Passed : Decided,
-            IsAnd ? Decided : Passed);
+      split(ir::BinaryNode(Condition).right(), std::move(Next),
+            IsAnd ? Passed : Decided, IsAnd ? Decided : Passed);
     unite(IsAnd ? No : Yes, std::move(Decided));
     return unite(IsAnd ? Yes : No, std::move(Passed));
   }
   if (Condition.Kind == Op::Binary && Condition.Value == '<') {
-    Value Left = evaluate(Condition.Kids[0], S);
-    Value Right = evaluate(Condition.Kids[1], S);
+    Value Left = evaluate(ir::BinaryNode(Condition).left(), S);
+    Value Right = evaluate(ir::BinaryNode(Condition).right(), S);
     Value Less = evaluateBinary(Condition, Left, Right, S);
     bool Known = Left.Number.isKnown() && Right.Number.isKnown();
     return split(Less, Known ? &Left.Number : nullptr,

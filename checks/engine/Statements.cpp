@@ -6,20 +6,23 @@ namespace cudatidy::engine {
 
 using ir::Op;
 
-// One entry point may not spend what the others need.
-constexpr int64_t EntryBudget = 1'500'000;
-constexpr int64_t EntryBudgetPerNode = 60;
-constexpr int64_t LearningBudget = 100'000;
+Interpreter::Interpreter(World &W, Trace *Record)
+    : W(W), Record(Record), Budget(Record ? limits::entryBudget(W.Code.size())
+                                          : limits::WriterBudget) {}
 
-Interpreter::Interpreter(World &W, Facts *Out)
-    : W(W), Out(Out),
-      Budget(Out ? EntryBudget + EntryBudgetPerNode * W.Code.size()
-                 : LearningBudget) {}
+void Interpreter::drop(llvm::StringRef Why) {
+  if (Record && Dropped.empty())
+    Dropped = Why;
+}
 
 bool Interpreter::spend(int64_t Steps) {
-  Budget -= Steps;
-  W.Budget -= Steps;
-  GaveUp |= Budget < 0 || W.Budget < 0;
+  Spent += Steps;
+  W.Shared.Budget -= Steps;
+  if (Spent > Budget || W.Shared.Budget < 0 ||
+      W.objectCount() > Store::MaxObjects / 2) {
+    GaveUp = true;
+    Dropped = "the work budget ran out";
+  }
   return !GaveUp;
 }
 
@@ -28,7 +31,7 @@ ObjectId Interpreter::local(unsigned Number) {
   if (!Id) {
     const ir::Variable &Var = Current->F->Locals[Number];
     Id = W.create(Object::Local, Var.Of, Var.Name, Var.At);
-    if (!Launch)
+    if (!Thread)
       W[Id].Space = api::Space::Host;
     Current->Live.push_back(Number);
   }
@@ -40,46 +43,54 @@ void Interpreter::endLocals(int64_t First, States &Paths) {
   std::vector<unsigned> &Live = Current->Live;
   for (; !Live.empty() && Live.back() >= First; Live.pop_back()) {
     auto Found = Current->Objects.find(Live.back());
-    for (State &S : Paths)
-      S.Memory.erase(Found->second);
-    for (States *Away : {Current->Breaks, Current->Continues})
-      for (State &S : Away ? *Away : Paths)
-        S.Memory.erase(Found->second);
-    for (State &S : Current->Returned)
-      S.Memory.erase(Found->second);
+    for (States *Each : {&Paths, Current->Breaks.Paths,
+                         Current->Continues.Paths, &Current->Returned})
+      if (Each)
+        for (State &S : *Each) {
+          recordScopeEnd(Found->second, S);
+          S.Memory.erase(Found->second);
+        }
     Current->Objects.erase(Found);
   }
 }
 
-void Interpreter::runBlock(const Node &N, States &Paths) {
-  for (const Node &Kid : N.Kids) {
+void Interpreter::runDeferred(size_t From, States &Paths) {
+  for (size_t Next = Current->Deferred.size(); Next > From; --Next)
+    run(*Current->Deferred[Next - 1], Paths);
+}
+
+void Interpreter::runBlock(ir::BlockNode N, States &Paths) {
+  size_t Pending = Current->Deferred.size();
+  for (const Node &Kid : N.statements()) {
     if (Paths.empty() && Current->Jumps.empty())
       break;
     run(Kid, Paths);
   }
+  runDeferred(Pending, Paths);
+  Current->Deferred.resize(Pending);
   size_t Before = Current->Live.size();
-  endLocals(N.Value, Paths);
+  endLocals(N.firstLocal(), Paths);
   // Paths that differed only in those locals are now one.
   if (Paths.size() > 1 && Current->Live.size() != Before)
     unite(Paths, std::exchange(Paths, {}));
 }
 
-void Interpreter::runSwitch(const Node &N, States &Paths) {
+void Interpreter::runSwitch(ir::SwitchNode N, States &Paths) {
   llvm::DenseMap<const Node *, States> Entering;
   const Node *Default = nullptr;
   States Rest = std::exchange(Paths, {});
-  for (const Node &Mark : N.Kids) {
+  for (const Node &Mark : N.body()) {
     if (Mark.Kind != Op::Case)
       continue;
-    if (Mark.Kids.empty()) {
+    const Node *Wanted = ir::CaseNode(Mark).value();
+    if (!Wanted) {
       Default = &Mark;
       continue;
     }
     for (State &S : std::exchange(Rest, {})) {
-      Value Chosen = evaluate(N.Kids[0], S);
+      Value Chosen = evaluate(N.value(), S);
       Node Test{Op::Binary, '=', nullptr, {}, {}, {}};
-      Value Label =
-          Value::integer(number(evaluate(Mark.Kids[0], S), Mark).Shape);
+      Value Label = Value::integer(number(evaluate(*Wanted, S), Mark).Shape);
       Chosen = Value::integer(number(Chosen, N).Shape);
       Value Equal = evaluateBinary(Test, Chosen, Label, S);
       split(Equal, nullptr, nullptr, std::move(S), Entering[&Mark], Rest);
@@ -87,77 +98,96 @@ void Interpreter::runSwitch(const Node &N, States &Paths) {
   }
   States Exits;
   (Default ? Entering[Default] : Exits) = std::move(Rest);
-  llvm::SaveAndRestore Breaks(Current->Breaks, &Exits);
-  for (const Node &Kid : llvm::drop_begin(N.Kids)) {
+  llvm::SaveAndRestore Breaks(Current->Breaks, exitTo(Exits));
+  for (const Node &Kid : N.body()) {
     if (Kid.Kind == Op::Case)
       unite(Paths, std::move(Entering[&Kid]));
     else
       run(Kid, Paths);
   }
+  runDeferred(Current->Breaks.Deferred, Paths);
+  Current->Deferred.resize(Current->Breaks.Deferred);
   unite(Paths, std::move(Exits));
 }
 
-void Interpreter::runStore(const Node &N, State &S) {
-  const Node &Target = N.Kids[0];
-  Value V = evaluate(N.Kids[1], S);
+static bool isLoad(const ir::Node &N) {
+  return N.Kind == Op::Load ||
+         (N.Kind == Op::Cast && isLoad(ir::UnaryNode(N).operand()));
+}
+
+void Interpreter::runStore(ir::AssignNode N, State &S) {
+  const Node &Target = N.target();
+  Value V = evaluate(N.source(), S);
   Value Where = evaluate(Target, S);
-  recordAccess(Target, Where, N.Of, S);
+  recordAccess(Target, Where, N->Of, S);
   if (Where.Kind != Value::Address)
     return use(V.Number.Path);
-  if (!N.Of->isScalar()) {
+  if (!N->Of->isScalar()) {
     // Stores of floats into buffers are most of a kernel, and change no size.
     if (W[Where.Object].Kind == Object::Local || S.Memory.find(Where.Object))
-      write(S, Where, std::max(N.Of->Size, 1U), Value());
+      write(S, Where, std::max(N->Of->Size, 1U), Value());
     return;
   }
-  if (V.Kind == Value::Unknown && N.Of->Kind == ir::Type::Integer)
+  if (V.Kind == Value::Unknown && N->Of->Kind == ir::Type::Integer)
     V = Value::integer(fresh(N));
   if (V.Kind == Value::Integer) {
-    bool ToVariable = !N.Name.empty() &&
+    bool ToVariable = !N->Name.empty() &&
                       (Target.Kind == Op::Local || Target.Kind == Op::Global);
-    if ((N.Value || ToVariable) && N.Kids[1].Kind != Op::Load)
-      V.Number.Shape = named(V.Number.Shape, N.Name, N.At);
+    if ((N.isFirstValue() || ToVariable) && !isLoad(N.source()))
+      V.Number.Shape = named(V.Number.Shape, N->Name, N->At);
     if (const Symbol *Alone = V.Number.Shape.asSymbol();
         Alone && Alone->Name.empty() && Alone->Kind != Symbol::SizeOf)
-      Alone->Name = N.Name.str();
+      Alone->Name = N->Name.str();
   } else if (V.Kind == Value::Address && W[V.Object].Kind == Object::Heap) {
     Buffer &B = *W.buffer(V.Object);
     // A byte pointer into rows says nothing about what they hold.
-    Element To = elementOf(N.Of->Element);
+    Element To = elementOf(N->Of->Element);
     if (!B.Holds.Bytes && B.Kind != Buffer::Array &&
         (To.Bytes > 1 || (B.Kind == Buffer::Linear && B.Name.empty())))
       B.Holds = To;
     if (B.Name.empty())
-      B.Name = N.Name.str();
+      B.Name = N->Name.str();
     if (!W[V.Object].Of || !W[V.Object].Of->Size)
-      W[V.Object].Of = N.Of->Element;
-    B.IsTableRow |= InLoop && B.Birth > InLoop->FirstVisit &&
+      W[V.Object].Of = N->Of->Element;
+    B.IsTableRow |= InLoop && B.Birth > InLoop->Began &&
                     Where.Number.Shape.mentions(InLoop->Pass);
   }
-  bool Returns = Target.Kind == Op::Load && Target.Kids[0].Kind == Op::Local &&
-                 Target.Kids[0].Value == 0;
-  if (Returns)
-    V = after(std::move(V), Step::Returned, N.At, Current->F->Name);
-  else if (!N.Name.empty())
-    V = after(std::move(V), Step::Stored, N.At, N.Name);
+  if (N.setsResult())
+    V = after(std::move(V), Step::Returned, N->At, Current->F->Name, N->Of);
+  else if (!N->Name.empty())
+    V = after(std::move(V), Step::Stored, N->At, N->Name, N->Of);
   // Code that is out of sight may read it there.
   if (Object::KindType Kind = W[Where.Object].Kind;
       Kind == Object::Foreign || Kind == Object::Global)
     use(V.Number.Path);
-  write(S, Where, N.Of->Size, std::move(V));
+  write(S, Where, N->Of->Size, std::move(V));
 }
 
-void Interpreter::runClear(const Node &N, State &S) {
-  Value Where = evaluate(N.Kids[0], S);
-  std::optional<int64_t> Bytes = N.Of ? N.Of->Size : 0;
-  if (N.Kids.size() > 1)
-    Bytes = evaluate(N.Kids[1], S).Number.integer();
+void Interpreter::runClear(ir::ClearNode N, State &S) {
+  Value Where = evaluate(N.target(), S);
+  std::optional<int64_t> Bytes = N->Of ? N->Of->Size : 0;
+  if (N.bytes())
+    Bytes = evaluate(*N.bytes(), S).Number.integer();
   if (!Bytes || *Bytes <= 0)
     return forget(S, Where, 0);
-  Site At = N.At;
+  Site At = N->At;
   At.Editable = false;
   write(S, Where, *Bytes,
-        Value::filler(Value::Zeroes, step(Step::Cleared, At, N.Name, 0)));
+        Value::filler(Value::Zeroes, step(Step::Cleared, At, N->Name, 0)));
+}
+
+void Interpreter::runNew(ir::NewNode N, State &S) {
+  Buffer New;
+  New.Kind = N.isDeclaration() ? Buffer::Variable : Buffer::Linear;
+  New.Space = N.space();
+  New.Name = N->Name.str();
+  New.At = N->At;
+  New.Holds = elementOf(N->Of);
+  Size *Shape[] = {&New.Bytes, &New.Width, &New.Rows, &New.Slices};
+  for (auto [Part, Given] : llvm::zip(Shape, N.sizes()))
+    *Part = evaluate(Given, S).Number;
+  write(S, evaluate(N.target(), S), sizeof(void *),
+        create(std::move(New), N->Of));
 }
 
 void Interpreter::runOnEach(const Node &N, State &S) {
@@ -172,10 +202,11 @@ void Interpreter::runOnEach(const Node &N, State &S) {
   case Op::Store:
     return runStore(N, S);
   case Op::Copy: {
-    Value From = evaluate(N.Kids[1], S);
-    Value To = evaluate(N.Kids[0], S);
-    recordAccess(N.Kids[1], From, N.Of, S);
-    recordAccess(N.Kids[0], To, N.Of, S);
+    ir::AssignNode Copy = N;
+    Value From = evaluate(Copy.source(), S);
+    Value To = evaluate(Copy.target(), S);
+    recordAccess(Copy.source(), From, N.Of, S);
+    recordAccess(Copy.target(), To, N.Of, S);
     return copy(S, To, From, N.Of, Step::Copied, N.At, N.Name);
   }
   case Op::Clear:
@@ -184,15 +215,13 @@ void Interpreter::runOnEach(const Node &N, State &S) {
     for (const Node &Kid : N.Kids)
       forget(S, evaluate(Kid, S));
     return;
-  case Op::Use:
-    for (const Node &Kid : N.Kids)
-      if (Value V = evaluate(Kid, S); N.Value && V.Kind == Value::Address)
-        escape(S, V);
-    return;
   case Op::New:
     return runNew(N, S);
-  case Op::Api:
-    return runApi(N, S);
+  case Op::Api: {
+    ir::ApiNode Call = N;
+    return W.Shared.CallApi(*this, {Call, Call.row(), N.Name, Call.statement()},
+                            S);
+  }
   default:
     for (const Node &Kid : N.Kids)
       evaluate(Kid, S);
@@ -207,26 +236,28 @@ void Interpreter::run(const Node &N, States &Paths) {
   }
   if (Paths.empty() && N.Kind != Op::Label && N.Kind != Op::Block)
     return;
-  Visit = W.nextVisit();
+  Now = W.tick();
   JustCreated.clear();
-  auto Leave = [&](States *To) {
-    if (To)
-      unite(*To, std::exchange(Paths, {}));
+  auto Leave = [&](Exit To) {
+    runDeferred(To.Deferred, Paths);
+    if (To.Paths)
+      unite(*To.Paths, std::exchange(Paths, {}));
     Paths.clear();
   };
   switch (N.Kind) {
   case Op::Block:
     return runBlock(N, Paths);
   case Op::If: {
-    if (Drifted && Paths.size() > 2) {
+    if (Diverged && Paths.size() > 2) {
       shrink(Paths, 1);
-      Drifted = false;
+      Diverged = false;
     }
+    ir::IfNode If = N;
     States Else;
     for (State &S : std::exchange(Paths, {}))
-      split(N.Kids[0], std::move(S), Paths, Else);
-    run(N.Kids[1], Paths);
-    run(N.Kids[2], Else);
+      split(If.condition(), std::move(S), Paths, Else);
+    run(If.then(), Paths);
+    run(If.otherwise(), Else);
     return unite(Paths, std::move(Else));
   }
   case Op::Loop:
@@ -238,12 +269,12 @@ void Interpreter::run(const Node &N, States &Paths) {
   case Op::Continue:
     return Leave(Current->Continues);
   case Op::Return:
-    return Leave(&Current->Returned);
+    return Leave({&Current->Returned, 0});
   case Op::Stop:
-    return Leave(nullptr);
+    return Paths.clear();
   case Op::Goto:
     // A jump backwards is never picked up, so its path ends here.
-    return Leave(&Current->Jumps[N.Name]);
+    return Leave(exitTo(Current->Jumps[N.Name]));
   case Op::Label:
     if (auto Found = Current->Jumps.find(N.Name);
         Found != Current->Jumps.end()) {
@@ -251,12 +282,15 @@ void Interpreter::run(const Node &N, States &Paths) {
       Current->Jumps.erase(Found);
     }
     return;
+  case Op::Defer:
+    return Current->Deferred.push_back(&ir::DeferNode(N).statement());
   case Op::Call:
-  case Op::Launch:
     return runCall(N, Paths);
+  case Op::Launch:
+    return runLaunch(N, Paths);
   default:
     if (InLoop && N.Kind == Op::Api &&
-        api::functions()[N.Value].Does != api::Action::Touch)
+        ir::ApiNode(N).row().Does != api::Action::Touch)
       ++InLoop->Operations;
     for (State &S : Paths)
       runOnEach(N, S);

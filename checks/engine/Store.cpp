@@ -40,7 +40,8 @@ bool Value::sameAs(const Value &Other) const {
     return true;
   return Kind == Other.Kind && Object == Other.Object &&
          Generation == Other.Generation && Shift == Other.Shift &&
-         Function == Other.Function && MaybeNull == Other.MaybeNull &&
+         Function == Other.Function && Row == Other.Row &&
+         MaybeNull == Other.MaybeNull &&
          ((Kind != Integer && Kind != Address) ||
           Number.Shape == Other.Number.Shape);
 }
@@ -100,7 +101,7 @@ bool Contents::sameAs(const Contents &Other) const {
 
 void forEachDifference(
     const Contents &A, const Contents &B,
-    llvm::function_ref<void(const Cell &InA, const Cell &InB)> Visit) {
+    llvm::function_ref<void(const Cell &InA, const Cell &InB)> Callback) {
   const Cell *I = A.cells().begin();
   const Cell *J = B.cells().begin();
   for (int64_t Begin = 0; Begin < Unbounded;) {
@@ -109,7 +110,7 @@ void forEachDifference(
     if (!I->Holds.sameAs(J->Holds) ||
         !(Aligned || I->Holds.isFiller() || J->Holds.isFiller() ||
           I->Holds.Kind == Value::Unknown))
-      Visit(cut(*I, Begin, End), cut(*J, Begin, End));
+      Callback(cut(*I, Begin, End), cut(*J, Begin, End));
     I += I->End == End;
     J += J->End == End;
     Begin = End;
@@ -172,21 +173,22 @@ void Store::erase(ObjectId Object) {
 }
 
 bool Store::compare(const Store &Other,
-                    llvm::function_ref<bool(ObjectId)> Visit) const {
-  return compare(Root, Other.Root, Levels, 0, Visit);
+                    llvm::function_ref<bool(ObjectId)> Callback) const {
+  return compare(Root, Other.Root, Levels, 0, Callback);
 }
 
 bool Store::compare(const Link &A, const Link &B, unsigned Level,
-                    ObjectId Prefix, llvm::function_ref<bool(ObjectId)> Visit) {
+                    ObjectId Prefix,
+                    llvm::function_ref<bool(ObjectId)> Callback) {
   if (A == B)
     return true;
   if (!Level)
-    return Visit(Prefix);
+    return Callback(Prefix);
   static const Branch Empty{};
   const Branch &Left = A ? *static_cast<const Branch *>(A.get()) : Empty;
   const Branch &Right = B ? *static_cast<const Branch *>(B.get()) : Empty;
   for (unsigned I = 0; I < Left.size(); ++I)
-    if (!compare(Left[I], Right[I], Level - 1, Prefix << Bits | I, Visit))
+    if (!compare(Left[I], Right[I], Level - 1, Prefix << Bits | I, Callback))
       return false;
   return true;
 }

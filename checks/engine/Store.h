@@ -39,7 +39,9 @@ struct Value {
   /// An integer, or an address's offset. Every kind has its route here.
   Size Number;
   const ir::Type *Pointee = nullptr;
+  /// For Code: a function in sight, or one of the API table.
   const ir::Function *Function = nullptr;
+  const api::Function *Row = nullptr;
 
   static Value integer(Polynomial Shape, Route Path = nullptr);
   static Value address(ObjectId Object, const ir::Type *Pointee);
@@ -81,10 +83,10 @@ private:
   std::vector<Cell> Cells;
 };
 
-/// Calls \p Visit for each range in which \p A and \p B differ.
+/// Calls \p Callback for each range in which \p A and \p B differ.
 void forEachDifference(
     const Contents &A, const Contents &B,
-    llvm::function_ref<void(const Cell &InA, const Cell &InB)> Visit);
+    llvm::function_ref<void(const Cell &InA, const Cell &InB)> Callback);
 
 /// A map from objects to contents. Copies share what neither has changed, so
 /// a branch costs nothing and a join costs only what differs.
@@ -96,9 +98,9 @@ public:
   Contents &edit(ObjectId Object, llvm::function_ref<Contents()> Initial);
   void set(ObjectId Object, Contents New);
   void erase(ObjectId Object);
-  /// Visits the objects that may differ, until \p Visit returns false.
+  /// Visits the objects that may differ, until \p Callback returns false.
   bool compare(const Store &Other,
-               llvm::function_ref<bool(ObjectId)> Visit) const;
+               llvm::function_ref<bool(ObjectId)> Callback) const;
 
   static constexpr unsigned Bits = 4;
   static constexpr unsigned Levels = 6;
@@ -111,7 +113,7 @@ private:
   Link &leaf(ObjectId Object);
   static bool compare(const Link &A, const Link &B, unsigned Level,
                       ObjectId Prefix,
-                      llvm::function_ref<bool(ObjectId)> Visit);
+                      llvm::function_ref<bool(ObjectId)> Callback);
 
   Link Root;
 };

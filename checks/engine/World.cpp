@@ -1,5 +1,6 @@
 #include "engine/World.h"
-#include "engine/FieldFacts.h"
+#include "engine/Analysis.h"
+#include "engine/Recollection.h"
 #include "llvm/ADT/Twine.h"
 
 namespace cudatidy::engine {
@@ -57,23 +58,19 @@ llvm::SmallVector<FieldStep, 4> fieldsAt(const ir::Type *T, int64_t Offset) {
   return Steps;
 }
 
-/// A few dozen passes over the program, and many more over a small one.
-static int64_t budgetFor(int64_t Nodes) {
-  return 4'000'000 + 60 * Nodes + 240 * std::min<int64_t>(Nodes, 50'000);
-}
-
-World::World(llvm::ArrayRef<const ir::Module *> Modules)
-    : Code(Modules), Budget(budgetFor(Code.size())), Objects(1),
-      Learned(std::make_unique<FieldFacts>(*this)) {}
+World::World(Analysis &Shared, bool Learning)
+    : Shared(Shared), Code(Shared.Code), Learning(Learning), Objects(1),
+      Recalled(std::make_unique<Recollection>(*this)) {}
 
 World::~World() = default;
 
 ObjectId World::create(Object::KindType Kind, const ir::Type *Of,
                        llvm::StringRef Name, Site At) {
-  if (Objects.size() >= Store::MaxObjects / 2)
-    Budget = 0;
   Object &New = Objects.emplace_back();
   New.Kind = Kind;
+  // These were there before anything ran, whoever names them first.
+  bool IsOld = Kind == Object::Global || Kind == Object::Foreign;
+  New.Birth = IsOld ? Objects.size() : tick();
   New.Of = Of;
   New.Name = Name;
   New.At = At;
@@ -85,9 +82,10 @@ ObjectId World::global(const ir::Variable &G) {
   if (!Id) {
     Id = create(Object::Global, G.Of, G.Name, G.At);
     Objects[Id].Variable = &G;
-    Objects[Id].Space = G.Defined || G.Space != api::Space::Host
-                            ? G.Space
-                            : api::Space::Unknown;
+    // Another file may define it for the device, or another function pin it.
+    bool MayHaveMoved =
+        G.Space == api::Space::Host && (!G.Defined || Code.registersMemory());
+    Objects[Id].Space = MayHaveMoved ? api::Space::Unknown : G.Space;
     GlobalOrder.push_back(Id);
   }
   return Id;
@@ -117,7 +115,7 @@ std::shared_ptr<Buffer> World::buffer(ObjectId Id) {
     return O.Memory;
   O.Memory = std::make_shared<Buffer>();
   Buffer &B = *O.Memory;
-  B.Birth = nextVisit();
+  B.Birth = O.Birth;
   B.Name = O.Name.str();
   B.At = O.At;
   B.Space = O.Space;
@@ -196,7 +194,7 @@ Value World::input(const ir::Type *Of, llvm::StringRef Name, Site At,
 Value World::materialize(const Value &Range, int64_t Offset,
                          const ir::Type *Of) {
   Offset += Range.Shift;
-  auto [Entry, IsNew] = Materialized[Learning].try_emplace(
+  auto [Entry, IsNew] = Materialized.try_emplace(
       {Range.Object, Range.Generation, Offset, Of->Kind == ir::Type::Pointer});
   if (!IsNew)
     return Entry->second;
@@ -227,7 +225,7 @@ Value World::materialize(const Value &Range, int64_t Offset,
                   .Number.Shape *
               sizeOf(Of->Element);
   } else if (Range.Typical && !Learning) {
-    if (std::optional<Value> Known = Learned->recall(Range, Offset, Of, Name))
+    if (std::optional<Value> Known = Recalled->recall(Range, Offset, Of, Name))
       V = Entry->second = *Known;
   } else if (Range.Generation == 0 && V.Kind == Value::Integer) {
     Homes[V.Number.Shape.asSymbol()] = {Range.Object, Offset, Of};
@@ -251,24 +249,6 @@ const Home *World::homeOf(const Symbol *S) const {
 
 llvm::StringRef World::save(const llvm::Twine &Text) {
   return Strings.insert(Text.str()).first->first();
-}
-
-unsigned World::evaluations(const Site &At) const {
-  unsigned Total = 0;
-  for (auto [File, Count] : Evaluations.lookup({At.Offset, At.Length}))
-    if (File->Path == At.path())
-      Total += Count;
-  return Total;
-}
-
-void World::countEvaluation(const Site &At) {
-  auto &Files = Evaluations[{At.Offset, At.Length}];
-  for (auto &[File, Count] : Files)
-    if (File == At.File) {
-      ++Count;
-      return;
-    }
-  Files.emplace_back(At.File, 1);
 }
 
 } // namespace cudatidy::engine

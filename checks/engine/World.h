@@ -1,10 +1,10 @@
-// What all paths and all entry points share: objects, symbols and the budget.
+// What all paths of one entry point share: objects and symbols.
 #ifndef CUDATIDY_ENGINE_WORLD_H
 #define CUDATIDY_ENGINE_WORLD_H
 
 #include "engine/Store.h"
 #include "link/Program.h"
-#include "model/Operation.h"
+#include "model/Event.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace cudatidy::engine {
@@ -12,10 +12,9 @@ namespace cudatidy::engine {
 struct Object {
   enum KindType : uint8_t { Local, Global, Foreign, Heap };
   KindType Kind = Foreign;
+  unsigned Birth = 0;
   /// The receiver of the method that the analysis started from.
   bool IsThis = false;
-  /// Code that is not followed keeps its address, so its constants may change.
-  bool Escaped = false;
   /// Stands for two others, since their paths met.
   bool IsEither = false;
   api::Space Space = api::Space::Unknown;
@@ -26,9 +25,8 @@ struct Object {
   const ir::Variable *Variable = nullptr;
   /// Stands for its address in a test for null.
   const Symbol *Location = nullptr;
+  /// Its name and type are learned from its uses, until the run ends.
   std::shared_ptr<Buffer> Memory;
-  /// For a graph node, what it does.
-  std::shared_ptr<const Transfer> Node;
 };
 
 /// A scalar in an object.
@@ -51,11 +49,13 @@ struct FieldStep {
 };
 llvm::SmallVector<FieldStep, 4> fieldsAt(const ir::Type *T, int64_t Offset);
 
-class FieldFacts;
+struct Analysis;
+class Recollection;
 
 class World {
 public:
-  explicit World(llvm::ArrayRef<const ir::Module *> Modules);
+  /// While \p Learning what a writer does, no field facts are used.
+  World(Analysis &Shared, bool Learning);
   ~World();
 
   ObjectId create(Object::KindType Kind, const ir::Type *Of,
@@ -86,38 +86,33 @@ public:
   /// The size of \p Of, in sizeof symbols.
   Polynomial sizeOf(const ir::Type *Of);
   llvm::StringRef save(const llvm::Twine &Text);
-  unsigned nextVisit() { return ++Visits; }
+  /// The clock, which orders statements, births and generations.
+  unsigned tick() { return ++Ticks; }
 
-  /// How often the expression at a site was evaluated for the record.
-  unsigned evaluations(const Site &At) const;
-  void countEvaluation(const Site &At);
-
-  Program Code;
+  Analysis &Shared;
+  const Program &Code;
+  const bool Learning;
   SymbolTable Symbols;
+  std::deque<Activation> Activations;
   llvm::DenseSet<const ir::Function *> Entered;
-  /// How often a costly call was followed, from all entry points.
-  llvm::DenseMap<const ir::Node *, unsigned> Inlinings;
-  /// Steps left for all entry points together.
-  int64_t Budget;
-  /// The writers of a class are being read, so its facts are not yet known.
-  bool Learning = false;
+  /// How often each editable expression was evaluated for the record.
+  llvm::DenseMap<std::tuple<const SourceFile *, unsigned, unsigned>, unsigned>
+      Evaluations;
+  void countEvaluation(const Site &At) {
+    ++Evaluations[{At.File, At.Offset, At.Length}];
+  }
 
 private:
   std::deque<Object> Objects;
   llvm::DenseMap<const ir::Variable *, ObjectId> Globals;
   std::vector<ObjectId> GlobalOrder;
   std::map<std::tuple<ObjectId, unsigned, Polynomial>, ObjectId> Elements;
-  /// Apart for learning and for the rest, as only the rest sees field facts.
-  std::array<std::map<std::tuple<ObjectId, unsigned, int64_t, bool>, Value>, 2>
-      Materialized;
+  std::map<std::tuple<ObjectId, unsigned, int64_t, bool>, Value> Materialized;
   llvm::DenseMap<const Symbol *, Home> Homes;
   std::map<std::pair<ObjectId, int64_t>, unsigned> Groups;
-  llvm::DenseMap<std::pair<unsigned, unsigned>,
-                 llvm::SmallVector<std::pair<const SourceFile *, unsigned>, 1>>
-      Evaluations;
-  std::unique_ptr<FieldFacts> Learned;
+  std::unique_ptr<Recollection> Recalled;
   llvm::StringSet<> Strings;
-  unsigned Visits = 0;
+  unsigned Ticks = Store::MaxObjects;
 };
 
 } // namespace cudatidy::engine

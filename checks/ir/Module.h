@@ -7,7 +7,8 @@
 
 #include "api/Api.h"
 #include "model/Source.h"
-#include "llvm/ADT/StringSet.h"
+#include "support/Limits.h"
+#include "support/Pack.h"
 #include <deque>
 #include <vector>
 
@@ -45,6 +46,8 @@ struct Type {
   llvm::StringRef Key;
   /// The pointee or array element.
   const Type *Element = nullptr;
+  /// For a pointer, the typedef by which it names its pointee, if any.
+  llvm::StringRef PointeeAlias;
   std::vector<Field> Fields;
   /// The keys of the methods that the class declares.
   std::vector<llvm::StringRef> Methods;
@@ -52,13 +55,21 @@ struct Type {
   std::vector<std::pair<llvm::StringRef, llvm::StringRef>> Virtuals;
 
   bool IsClosure = false;
+  /// For an integer, whose width is its Size.
+  bool IsSigned = true;
   /// A floating-point number, or a record of nothing else.
   bool IsFloating = false;
 
   bool isScalar() const { return Kind == Integer || Kind == Pointer; }
   bool isAggregate() const { return Kind >= Array; }
+  /// Whether an integer of this type can have \p Value.
+  bool holds(int64_t Value) const {
+    return IsSigned ? llvm::isIntN(8 * Size, Value)
+                    : Value >= 0 && llvm::isUIntN(8 * Size, Value);
+  }
 };
 
+/// ir/Views.h names the kids of each, and ir/Verify.cpp holds them to that.
 enum class Op : uint8_t {
   // Expressions. Of is the result's type unless a comment says otherwise.
   Unknown,  ///< Kids are used, to no known effect.
@@ -72,7 +83,7 @@ enum class Op : uint8_t {
   Load,     ///< The scalar at the address Kids[0].
   Member,   ///< The address of field number Value of the Of at Kids[0].
   Index,    ///< The pointer Kids[0] + Kids[1], in elements of type Of.
-  Cast,     ///< Kids[0] as the pointer or short integer type Of.
+  Cast,     ///< Kids[0] as the pointer or narrower integer type Of.
   Binary,   ///< Kids[0] and Kids[1] under the operator Value; see Symbol.
   Not,
   And, ///< Only as a condition.
@@ -82,6 +93,8 @@ enum class Op : uint8_t {
   Block,   ///< Runs Kids, then ends the locals from number Value on.
   Declare, ///< Local number Value begins, unset.
   Use,     ///< Evaluates Kids.
+  /// Runs Kids[0], a destructor's call, when the enclosing block is left.
+  Defer,
   /// Stores the scalar Kids[1] of type Of at Kids[0], called Name. Value is 1
   /// for a variable's first value.
   Store,
@@ -100,7 +113,8 @@ enum class Op : uint8_t {
   /// Calls row number Value of the API table, as Name. Kids are as for Call,
   /// but Kids[1].At is the statement, editable if another may precede it.
   Api,
-  /// Like Call, with the addresses of the grid and block as last arguments.
+  /// Like Call, with four more kids: the addresses of the grid and the block,
+  /// the bytes of shared memory, and the stream.
   Launch,
   If,     ///< Kids: condition, then, else.
   Loop,   ///< Kids: test, body, step. The test leaves by Break.
@@ -176,6 +190,8 @@ struct Function {
   bool IsTemplate = false;
   /// Gives a global its first value.
   bool IsInitializer = false;
+  /// An expression in it lay too deep to be read.
+  bool IsCutShort = false;
 };
 
 /// Owns all that its nodes point to, so it cannot be copied.
@@ -184,9 +200,7 @@ struct Module {
   Module(const Module &) = delete;
   Module &operator=(const Module &) = delete;
 
-  llvm::StringRef save(llvm::StringRef Text) {
-    return Strings.insert(Text).first->first();
-  }
+  llvm::StringRef save(llvm::StringRef Text) { return Owned.save(Text); }
 
   /// The main file's absolute path.
   std::string Path;
@@ -195,7 +209,7 @@ struct Module {
   std::deque<Type> Types;
   std::deque<Variable> Globals;
   std::deque<Function> Functions;
-  llvm::StringSet<> Strings;
+  Pool Owned;
 };
 
 } // namespace cudatidy::ir

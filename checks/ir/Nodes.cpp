@@ -5,11 +5,11 @@
 namespace cudatidy::ir {
 
 void forEachNode(const Node &Root,
-                 llvm::function_ref<void(const Node &)> Visit) {
+                 llvm::function_ref<void(const Node &)> Callback) {
   llvm::SmallVector<const Node *, 32> Open = {&Root};
   while (!Open.empty()) {
     const Node *Next = Open.pop_back_val();
-    Visit(*Next);
+    Callback(*Next);
     for (const Node &Kid : llvm::reverse(Next->Kids))
       Open.push_back(&Kid);
   }

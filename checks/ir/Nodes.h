@@ -28,7 +28,7 @@ inline Node binary(char Operator, Node Left, Node Right, Site At = {}) {
 }
 
 void forEachNode(const Node &Root,
-                 llvm::function_ref<void(const Node &)> Visit);
+                 llvm::function_ref<void(const Node &)> Callback);
 
 } // namespace cudatidy::ir
 

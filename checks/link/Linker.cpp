@@ -1,4 +1,4 @@
-#include "diagnose/Check.h"
+#include "link/Outline.h"
 #include "link/Program.h"
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/Support/Path.h"
@@ -65,7 +65,7 @@ Linker::Definition Linker::resolve(llvm::StringRef Key,
 } // namespace engine
 
 std::vector<std::vector<size_t>>
-linkGroups(llvm::ArrayRef<const ir::Outline *> Modules) {
+ir::linkGroups(llvm::ArrayRef<const ir::Outline *> Modules) {
   struct Definition {
     const ir::Outline *In;
     unsigned Number;

@@ -24,6 +24,11 @@ struct Outline {
 
 Outline outlineOf(const Module &M);
 
+/// Splits the positions in \p Modules into the groups between which no value
+/// can travel.
+std::vector<std::vector<size_t>>
+linkGroups(llvm::ArrayRef<const Outline *> Modules);
+
 template <class Archive> void fields(Archive &A, Outline::Definition &D) {
   A(D.Key, D.Place);
 }

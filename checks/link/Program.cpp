@@ -1,13 +1,11 @@
 #include "link/Program.h"
+#include "ir/Views.h"
+#include "support/Limits.h"
 #include "llvm/Support/MathExtras.h"
 
 namespace cudatidy::engine {
 
 using ir::Op;
-
-// Templates can make a small source into a huge program. Past this many
-// instantiations, one earns no more of the work budget.
-constexpr unsigned MaxCountedInstantiations = 16;
 
 static void addOnce(std::vector<const ir::Function *> &List,
                     const ir::Function &F) {
@@ -26,7 +24,7 @@ Program::Program(llvm::ArrayRef<const ir::Module *> Modules)
                          return Var.Declared != api::Unit::Unknown;
                        });
       About.IsRepeat = F.At && ++Written[{F.At.File, F.At.Offset}] >
-                                   MaxCountedInstantiations;
+                                   limits::CountedInstantiations;
     }
   }
   std::vector<const ir::Function *> Open;
@@ -52,9 +50,10 @@ void Program::scan(const ir::Function &F, const ir::Node &N, bool OnlyRead) {
   Summary &About = Summaries[&F];
   Nodes += !About.IsRepeat;
   if (N.Kind == Op::Api) {
-    const api::Function &Row = api::functions()[N.Value];
+    const api::Function &Row = ir::ApiNode(N).row();
     About.Relevant |= api::isChecked(Row);
     About.Copies |= Row.Does == api::Action::Copy;
+    Registers |= Row.Does == api::Action::Register;
   } else if (N.Kind == Op::Call || N.Kind == Op::Launch) {
     if (const ir::Function *Callee = function(N.Name, *About.In);
         Callee && !(N.Value & ir::CallVirtual))
@@ -62,8 +61,10 @@ void Program::scan(const ir::Function &F, const ir::Node &N, bool OnlyRead) {
   } else if (N.Kind == Op::Function) {
     if (const ir::Function *Target = function(N.Name, *About.In))
       Summaries[Target].AddressTaken = true;
+    else
+      About.Relevant |= api::isRelevantIdentifier(N.Name);
   } else if (N.Kind == Op::Member) {
-    About.Relevant |= N.Of->Fields[N.Value].Declared != api::Unit::Unknown;
+    About.Relevant |= ir::MemberNode(N).field().Declared != api::Unit::Unknown;
     if (!OnlyRead && !N.Of->Key.empty())
       addOnce(FieldWriters[N.Of->Key], F);
   } else if (N.Kind == Op::Global && !OnlyRead) {
@@ -77,9 +78,8 @@ void Program::scan(const ir::Function &F, const ir::Node &N, bool OnlyRead) {
                    (N.Kind == Op::Forget || N.Kind == Op::Unknown ||
                     (N.Kind == Op::Call && !function(N.Name, *About.In)));
   for (auto [Position, Kid] : llvm::enumerate(N.Kids)) {
-    size_t Bit = ir::CallReadOnlyShift + Position - 2;
-    bool Passed = (N.Kind == Op::Call || N.Kind == Op::Launch) &&
-                  Position >= 2 && Bit < 63 && (N.Value >> Bit & 1);
+    bool Passed = ir::CallNode::matches(N) && Position >= 2 &&
+                  ir::CallNode(N).onlyReads(Position - 2);
     bool PartOfAddress =
         Position == 0 &&
         (N.Kind == Op::Member || N.Kind == Op::Index || N.Kind == Op::Cast);
@@ -128,33 +128,33 @@ const ir::Variable &Program::global(unsigned Number,
   return Defined ? *Defined : Declared;
 }
 
-std::vector<const ir::Function *> Program::entries() const {
-  std::vector<const ir::Function *> Found;
-  for (int Rank = 0; Rank < 3; ++Rank)
-    for (const ir::Module *M : Modules)
-      for (const ir::Function &F : M->Functions)
-        if (const Summary &About = about(F);
-            About.Relevant &&
-            Rank == (About.Callers.empty() ? int(About.AddressTaken) : 2))
-          Found.push_back(&F);
-  std::stable_partition(Found.begin(), Found.end(), [&](const ir::Function *F) {
-    return !about(*F).IsRepeat;
-  });
-  return Found;
-}
-
-std::vector<const ir::Function *> Program::wrappers() const {
-  constexpr uint64_t MaxCost = 2500;
+std::vector<const ir::Function *> Program::relevant() const {
   std::vector<const ir::Function *> Found;
   for (const ir::Module *M : Modules)
     for (const ir::Function &F : M->Functions)
-      if (const Summary &About = about(F);
-          About.Copies && About.Cost <= MaxCost && !About.Callers.empty() &&
-          llvm::none_of(About.Callers, [&](const ir::Function *Caller) {
-            return about(*Caller).In == M;
-          }))
+      if (about(F).Relevant)
         Found.push_back(&F);
+  auto Rank = [&](const ir::Function *F) {
+    return std::tuple(about(*F).IsRepeat, llvm::StringRef(about(*F).In->Path),
+                      F->Key.split('#').first);
+  };
+  llvm::stable_sort(Found, [&](auto *A, auto *B) { return Rank(A) < Rank(B); });
   return Found;
+}
+
+bool Program::isWrapperForOthers(const ir::Function &F) const {
+  const Summary &About = about(F);
+  return About.Copies && About.Cost <= limits::CheapCallee &&
+         !About.Callers.empty() &&
+         llvm::none_of(About.Callers, [&](const ir::Function *Caller) {
+           return about(*Caller).In == About.In;
+         });
+}
+
+bool Program::seesAllUsers(const ir::Type &Class) const {
+  return llvm::any_of(Modules, [&](const ir::Module *M) {
+    return M->HasMain || Class.Key.rsplit(':').first.ends_with("@" + M->Path);
+  });
 }
 
 bool Program::isOpen(const ir::Function &F) const {

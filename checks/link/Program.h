@@ -57,10 +57,15 @@ public:
     return Names.resolve(Key, From).Function;
   }
   const ir::Variable &global(unsigned Number, const ir::Module &From) const;
-  /// The relevant functions: first those that nothing calls, repeats last.
-  std::vector<const ir::Function *> entries() const;
-  /// The small functions that make a copy and that only other files call.
-  std::vector<const ir::Function *> wrappers() const;
+  /// The relevant functions, in an order that does not depend on that of their
+  /// definitions. Repeats come last.
+  std::vector<const ir::Function *> relevant() const;
+  /// Whether \p F is small, makes a copy, and is called by other files only.
+  bool isWrapperForOthers(const ir::Function &F) const;
+  /// Whether no code that is out of sight can fill a \p Class.
+  bool seesAllUsers(const ir::Type &Class) const;
+  /// Whether any function pins memory that exists already.
+  bool registersMemory() const { return Registers; }
   /// Whether code that is out of sight may call \p F.
   bool isOpen(const ir::Function &F) const;
   /// The functions that may change a class's fields, or a global.
@@ -80,6 +85,7 @@ private:
   llvm::DenseMap<const ir::Variable *, std::vector<const ir::Function *>>
       GlobalWriters;
   uint64_t Nodes = 0;
+  bool Registers = false;
 };
 
 } // namespace cudatidy::engine

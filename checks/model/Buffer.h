@@ -18,6 +18,8 @@ struct Element {
   bool IsFloating = false;
 };
 
+/// What is true of a piece of memory all its life. What changes with time is in
+/// each Pointer to it.
 struct Buffer {
   enum KindType : uint8_t {
     Foreign,  ///< Made by code that is out of sight.
@@ -28,6 +30,7 @@ struct Buffer {
   };
 
   KindType Kind = Foreign;
+  /// Where it was allocated.
   api::Space Space = api::Space::Unknown;
   /// Shared by the alternatives that one run of an allocation gives.
   unsigned Birth = 0;
@@ -48,9 +51,13 @@ struct Buffer {
   bool Layered = false;
   /// One of several blocks that a loop allocated to fill a table of pointers.
   bool IsTableRow = false;
+  /// For a stream's handle: it is known to wait for the default stream, or not.
+  bool IsBlocking = false, IsNonBlocking = false;
 };
 
 using BufferRef = std::shared_ptr<const Buffer>;
+
+enum class Life : uint8_t { Alive, MaybeFreed, Freed };
 
 struct Pointer {
   enum StateType : uint8_t { Null, Unset, MaybeNull, Valid };
@@ -63,6 +70,9 @@ struct Pointer {
   Element To;
   /// The size of the variable or member whose address it is, or 0.
   unsigned MemberBytes = 0;
+  /// The memory as it was on this path, at this moment.
+  api::Space Space = api::Space::Unknown;
+  Life Lives = Life::Alive;
 };
 
 } // namespace cudatidy

@@ -2,17 +2,17 @@
 
 namespace cudatidy {
 
-static std::pair<unsigned, unsigned> lineAndColumn(llvm::StringRef Text,
+static std::pair<unsigned, unsigned> lineAndColumn(const SourceFile &File,
                                                    size_t Offset) {
-  unsigned Line = 1;
-  size_t Start = 0;
-  for (size_t I = 0; I < Offset && I < Text.size(); ++I)
-    if (Text[I] == '\n' ||
-        (Text[I] == '\r' && !Text.substr(I + 1).starts_with("\n"))) {
-      ++Line;
-      Start = I + 1;
-    }
-  return {Line, Offset - Start + 1};
+  std::vector<unsigned> &Starts = File.LineStarts;
+  llvm::StringRef Text = File.Text;
+  if (Starts.empty())
+    for (size_t At = 0; At <= Text.size(); ++At)
+      if (At == 0 || Text[At - 1] == '\n' ||
+          (Text[At - 1] == '\r' && !Text.substr(At).starts_with("\n")))
+        Starts.push_back(At);
+  auto Next = llvm::upper_bound(Starts, Offset);
+  return {Next - Starts.begin(), Offset - Next[-1] + 1};
 }
 
 Place placeOf(const Site &At) {
@@ -22,8 +22,8 @@ Place placeOf(const Site &At) {
   P.Path = At.File->Path;
   P.Offset = At.Offset;
   P.Length = At.Length;
-  std::tie(P.Line, P.Column) = lineAndColumn(At.File->Text, At.Offset);
-  std::tie(P.EndLine, P.EndColumn) = lineAndColumn(At.File->Text, At.end());
+  std::tie(P.Line, P.Column) = lineAndColumn(*At.File, At.Offset);
+  std::tie(P.EndLine, P.EndColumn) = lineAndColumn(*At.File, At.end());
   return P;
 }
 

@@ -2,8 +2,7 @@
 #ifndef CUDATIDY_MODEL_FINDING_H
 #define CUDATIDY_MODEL_FINDING_H
 
-#include "model/Operation.h"
-#include <variant>
+#include "model/Evidence.h"
 
 namespace cudatidy {
 
@@ -31,26 +30,15 @@ struct Edit {
   std::string Text;
 };
 
-/// The faulty operation and its correction, for a witness to run.
-///
-/// Each side has its own buffers, so a faulty allocation differs in them. For
-/// a faulty Advance, the Access is the element that the moved pointer names.
-struct Evidence {
-  enum OutcomeType : uint8_t {
-    Fails,     ///< Wrong data or an error.
-    Tolerated, ///< Forbidden by the documentation, let through by the driver.
-    Slow,      ///< Right data, slowly.
-    Caution,   ///< Expected to work; reported only under Strict.
-  };
-
-  std::variant<Transfer, Access, NarrowPitch> Written, Corrected;
-  OutcomeType Expected = Fails;
-  /// Keeps alive the symbols and names that the operations point to.
-  std::shared_ptr<const void> Owner;
+enum class Severity : uint8_t {
+  Note,    ///< Advice: the code is right.
+  Warning, ///< It works by luck, or since a driver tolerates it.
+  Error,   ///< It gives wrong data, or fails.
 };
 
 struct Finding {
   std::string Check;
+  Severity Level = Severity::Error;
   Place At;
   std::string Message;
   /// The contradicting fact first, then the value's route from its origin.
@@ -60,9 +48,29 @@ struct Finding {
   /// A hash of the check, the enclosing function's name and the flagged
   /// line's tokens. It holds no path, and does not change when lines move.
   std::string Fingerprint;
-  /// Points into the modules that were checked, so it must not outlive them.
+  /// For a wrong call of a wrapper, the place in the wrapper at which it shows.
+  /// A NOLINT, a baseline entry or a verdict there holds for all its calls.
+  struct {
+    Place At;
+    std::string Fingerprint;
+  } InWrapper;
   std::shared_ptr<const Evidence> Proof;
 };
+
+template <class Archive> void fields(Archive &A, Place &P) {
+  A(P.Path, P.Offset, P.Length, P.Line, P.Column, P.EndLine, P.EndColumn);
+}
+template <class Archive> void fields(Archive &A, Note &N) {
+  A(N.At, N.Message);
+}
+template <class Archive> void fields(Archive &A, Edit &E) { A(E.At, E.Text); }
+template <class Archive> void fields(Archive &A, Finding &F) {
+  std::string Proof = F.Proof ? serialize(*F.Proof) : "";
+  A(F.Check, F.Level, F.At, F.Message, F.Notes, F.Fix, F.Fingerprint,
+    F.InWrapper.At, F.InWrapper.Fingerprint, Proof);
+  if (Archive::Reads)
+    F.Proof = deserializeEvidence(Proof);
+}
 
 } // namespace cudatidy
 

@@ -1,5 +1,6 @@
 #include "model/Polynomial.h"
 #include "model/Symbol.h"
+#include "support/Limits.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 #include <limits>
@@ -8,8 +9,6 @@
 namespace cudatidy {
 namespace {
 
-constexpr size_t MaxTerms = 48;
-constexpr int MaxPower = 8;
 // Has no negation, so it cannot be a coefficient.
 constexpr int64_t Lowest = std::numeric_limits<int64_t>::min();
 
@@ -56,7 +55,7 @@ std::optional<Term> multiply(const Term &A, const Term &B) {
       continue;
     }
     At->Power += F.Power;
-    if (std::abs(At->Power) > MaxPower)
+    if (std::abs(At->Power) > limits::PolynomialPower)
       return std::nullopt;
     if (At->Power == 0)
       Product.Factors.erase(At);
@@ -101,7 +100,7 @@ Polynomial Polynomial::invalid() {
 }
 
 void Polynomial::add(Term T) {
-  if (!Valid || !reduce(T) || Terms.size() == MaxTerms) {
+  if (!Valid || !reduce(T) || Terms.size() == limits::PolynomialTerms) {
     *this = invalid();
     return;
   }

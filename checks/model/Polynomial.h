@@ -68,6 +68,10 @@ public:
   /// An arbitrary total order, for use as a key.
   friend bool operator<(const Polynomial &A, const Polynomial &B);
 
+  template <class Archive> friend void fields(Archive &A, Polynomial &P) {
+    A(P.Terms, P.Valid);
+  }
+
 private:
   void add(Term T);
 

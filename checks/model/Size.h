@@ -9,7 +9,27 @@ namespace cudatidy {
 
 namespace ir {
 struct Function;
+struct Type;
 } // namespace ir
+
+/// One run of a function that the analysis followed.
+struct Activation {
+  const ir::Function *Function = nullptr;
+  /// The call, and the run that made it. An entry point has neither.
+  Site At;
+  const Activation *Caller = nullptr;
+  /// Memory with a later birth was made in this run.
+  unsigned Began = 0;
+  /// Each object that is a parameter or that one points to, with its number.
+  llvm::SmallVector<std::pair<unsigned, unsigned>, 4> Given;
+
+  /// Whether \p Inner is this run, or one of those that it led to.
+  bool encloses(const Activation *Inner) const {
+    while (Inner && Inner != this)
+      Inner = Inner->Caller;
+    return Inner;
+  }
+};
 
 struct Step;
 using Route = std::shared_ptr<const Step>;
@@ -38,6 +58,12 @@ struct Step {
   Route From;
   Route Other;
   const ir::Function *In = nullptr;
+  const Activation *During = nullptr;
+  /// For SizeOf, the type that is measured. Else the type, with its width and
+  /// sign, in which the value is computed or kept, if that is known.
+  const ir::Type *Of = nullptr;
+  /// For a Read, the object that it is loaded from, or 0.
+  unsigned Source = 0;
   unsigned Depth = 0;
   /// How many later steps and operations took the value from here. An edit is
   /// safe only if all of them are wrong in the same way.

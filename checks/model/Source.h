@@ -5,6 +5,7 @@
 #include "llvm/ADT/StringRef.h"
 #include <string>
 #include <tuple>
+#include <vector>
 
 namespace cudatidy {
 
@@ -12,6 +13,8 @@ namespace cudatidy {
 struct SourceFile {
   std::string Path;
   std::string Text;
+  /// Filled in when a line is first asked for.
+  mutable std::vector<unsigned> LineStarts = {};
 };
 
 /// A range of a file. Code from a macro's body is placed at the macro's use.
@@ -32,6 +35,10 @@ struct Site {
   using Key = std::tuple<llvm::StringRef, unsigned, unsigned>;
   Key key() const { return {path(), Offset, Length}; }
 };
+
+template <class Archive> void fields(Archive &A, SourceFile &F) {
+  A(F.Path, F.Text);
+}
 
 } // namespace cudatidy
 

@@ -64,6 +64,7 @@ const Symbol *SymbolTable::constant(int64_t Value, llvm::StringRef Name,
   if (!S) {
     S = fresh(Symbol::Named, Name);
     S->Definition = Value;
+    S->DefinedAt = At;
   }
   return S;
 }
@@ -87,6 +88,23 @@ const Symbol *SymbolTable::quotient(const Polynomial &Left,
 const Symbol *SymbolTable::opaque(char Operator, const Polynomial &Left,
                                   const Polynomial &Right) {
   return derived(Symbol::Opaque, Operator, Left, Right);
+}
+
+const Symbol *SymbolTable::twinOf(const Symbol &Foreign) {
+  std::optional<int64_t> Value = Foreign.Definition.asInteger();
+  if (Foreign.Kind == Symbol::SizeOf)
+    return Value ? sizeOf(*Value)
+                 : sizeOfDependent(llvm::StringRef(Foreign.Name)
+                                       .drop_front(strlen("sizeof("))
+                                       .drop_back());
+  if (!Value)
+    return nullptr;
+  if (!Foreign.Left.isValid())
+    return constant(*Value, Foreign.Name, Foreign.DefinedAt);
+  return sum(Foreign.Left.substitute([&](const Symbol &Part) {
+    const Symbol *Twin = twinOf(Part);
+    return Twin ? Polynomial(Twin) : Polynomial::invalid();
+  }));
 }
 
 Polynomial valueOf(const Polynomial &Shape) {
@@ -172,36 +190,59 @@ std::optional<int> byteDegree(const Polynomial &Shape) {
   return Shared;
 }
 
-static std::string spell(const Symbol &S) {
-  if (!S.Name.empty())
-    return S.Name;
+using Namer = llvm::function_ref<std::string(const Symbol &)>;
+
+static std::string ownName(const Symbol &S, Namer NameOf) {
+  std::string Given = NameOf ? NameOf(S) : "";
+  return Given.empty() ? S.Name : Given;
+}
+
+/// Whether \p Shape is short enough to stand in for a name.
+static bool isBrief(const Polynomial &Shape) {
+  return Shape.isValid() && Shape.symbols().size() <= 3 &&
+         !Shape.find([](const Symbol &S) {
+           return S.Kind > Symbol::Index && S.Name.empty();
+         });
+}
+
+static std::string spell(const Symbol &S, Namer NameOf) {
+  if (std::string Name = ownName(S, NameOf); !Name.empty())
+    return Name;
   if (std::optional<int64_t> Value = S.Definition.asInteger())
     return std::to_string(*Value);
   if (S.Kind == Symbol::Named && S.Left.isValid() &&
       S.Left.symbols().size() <= 3)
-    return "(" + spell(S.Left) + ")";
+    return "(" + spell(S.Left, NameOf) + ")";
+  if (S.Kind == Symbol::Quotient && isBrief(S.Left) && isBrief(S.Right) &&
+      S.Left.asTerm() && (S.Right.asSymbol() || S.Right.asInteger()))
+    return "(" + spell(S.Left, NameOf) + " / " + spell(S.Right, NameOf) + ")";
   return S.Kind == Symbol::Pitch ? "pitch" : "n" + std::to_string(S.Id);
 }
 
-std::string spell(const Polynomial &Shape) {
+std::string spell(const Polynomial &Shape, Namer NameOf) {
   if (!Shape.isValid())
     return "?";
-  if (const Symbol *Alone = Shape.asSymbol(); Alone && Alone->Name.empty() &&
-                                              Alone->Kind == Symbol::Named &&
-                                              Alone->Left.isValid())
-    return spell(Alone->Left);
+  if (const Symbol *Alone = Shape.asSymbol();
+      Alone && Alone->Kind == Symbol::Named && Alone->Left.isValid() &&
+      ownName(*Alone, NameOf).empty())
+    return spell(Alone->Left, NameOf);
   std::string Text;
   for (const Term &T : Shape.terms()) {
     llvm::SmallVector<std::string, 4> Above;
     std::string Below;
     if (std::abs(T.Numerator) != 1)
       Above.push_back(std::to_string(std::abs(T.Numerator)));
-    for (const Factor &F : T.Factors)
+    // As people write it: the count first, and then the element's size.
+    llvm::SmallVector<Factor, 3> Factors = T.Factors;
+    std::stable_partition(Factors.begin(), Factors.end(), [](const Factor &F) {
+      return F.Base->Kind != Symbol::SizeOf;
+    });
+    for (const Factor &F : Factors)
       for (int I = std::abs(F.Power); I > 0; --I) {
         if (F.Power > 0)
-          Above.push_back(spell(*F.Base));
+          Above.push_back(spell(*F.Base, NameOf));
         else
-          Below += " / " + spell(*F.Base);
+          Below += " / " + spell(*F.Base, NameOf);
       }
     if (T.Denominator != 1)
       Below += " / " + std::to_string(T.Denominator);

@@ -45,6 +45,8 @@ struct Symbol {
   mutable unsigned GivenIn = 0;
   /// For messages only, never evidence.
   mutable std::string Name;
+  /// For a named constant, where it is defined.
+  Site DefinedAt;
   Polynomial Definition = Polynomial::invalid();
   Polynomial Left = Polynomial::invalid();
   Polynomial Right = Polynomial::invalid();
@@ -66,6 +68,8 @@ public:
   const Symbol *quotient(const Polynomial &Left, const Polynomial &Right);
   const Symbol *opaque(char Operator, const Polynomial &Left,
                        const Polynomial &Right);
+  /// This table's twin of another's sizeof or constant; null for any other.
+  const Symbol *twinOf(const Symbol &Foreign);
 
 private:
   Symbol *derived(Symbol::KindType Kind, char Operator, const Polynomial &Left,
@@ -96,8 +100,10 @@ int byteDegree(const Term &T);
 /// divides them: `bytes / 4` may be a count or a quarter.
 std::optional<int> byteDegree(const Polynomial &Shape);
 
-/// \p Shape as an expression, for people to read.
-std::string spell(const Polynomial &Shape);
+/// \p Shape as an expression, for people to read. A name that \p NameOf gives
+/// goes before a symbol's own.
+std::string spell(const Polynomial &Shape,
+                  llvm::function_ref<std::string(const Symbol &)> NameOf = {});
 
 } // namespace cudatidy
 

@@ -1,22 +1,10 @@
 // cuda-bytes-as-elements
-#include "rules/Fortran.h"
-#include "rules/Queries.h"
+#include "diagnose/Rule.h"
 
 namespace cudatidy::rules {
 
 using api::Action;
 using api::Unit;
-
-/// The sizeof by which every term of a size in bytes was scaled, if one was.
-static const Symbol *scaleOf(const Polynomial &Shape) {
-  if (byteDegree(Shape).value_or(0) < 1)
-    return nullptr;
-  const Symbol *Scale = sizeOfIn(Shape.terms().front());
-  return llvm::all_of(Shape.terms(),
-                      [&](const Term &T) { return T.powerOf(Scale) > 0; })
-             ? Scale
-             : nullptr;
-}
 
 static Remark scalingOf(const Size &S) {
   const Step *Scaled = findStep(S.Path, [](const Step &Each) {
@@ -27,13 +15,13 @@ static Remark scalingOf(const Size &S) {
 
 /// The size of the elements that \p Wrong should count, if that is above 1.
 static Polynomial elementFor(Context &C, const Transfer &T, const Size &Wrong) {
-  if (byteDegree(Wrong.Shape) != 1 || T.ElementBytes.is(1))
+  if (byteDegree(Wrong.Shape) != 1 || T.ElementBytes.is(1) || countsBits(Wrong))
     return Polynomial::invalid();
   const Symbol *Scale = scaleOf(Wrong.Shape);
   bool Declared = Wrong.Shape.find(
       [](const Symbol &S) { return S.IsBytes && S.Kind != Symbol::SizeOf; });
   if (std::optional<int64_t> Bytes = T.ElementBytes.integer()) {
-    // `8 * sizeof(int)` may well count bits.
+    // A constant of another type's size may be meant for anything.
     bool Fits = Scale && (Scale->Definition == *Bytes ||
                           Wrong.Shape.symbols().size() > 1);
     return Fits       ? Polynomial(Scale)
@@ -77,7 +65,7 @@ static Slot slot(const Side &Each, const char *Name, Size Endpoint::*Member) {
 }
 
 static Suspicion &report(Context &C, const Transfer &T, const Slot &Which,
-                         const Polynomial &Excess, std::string Message) {
+                         const Polynomial &Excess, Phrase Message) {
   const Size &Wrong = Which.of(T);
   Suspicion &S = C.report(T, Which.Name, Wrong.Path, std::move(Message));
   S.Because.push_back(scalingOf(Wrong));
@@ -95,15 +83,15 @@ static void checkElements(Context &C, const Transfer &T, const Slot &Which) {
     return;
   Suspicion &S = report(
       C, T, Which, Element,
-      llvm::formatv(
-          " is in bytes, but {0} takes its {1} in elements{2}", quoted(T.Name),
-          Which.Name,
-          T.has(api::ArrayCountsElements) ? " when an array takes part" : ""));
+      phrase("{it} is in bytes, but {0} takes its {1} in elements{2}",
+             quoted(T.Name), Which.Name,
+             T.has(api::ArrayCountsElements) ? " when an array takes part"
+                                             : ""));
   if (T.ElementBytes.integer() && !sameValue(T.ElementBytes.Shape, Element))
     S.Cure = {};
   for (const Side &Each : sidesOf(T))
     if ((Each.Is.isArray() || Element.asInteger()) && Each.Is.buffer() &&
-        !isAllocation(T))
+        !T.isAllocation())
       S.Because.push_back(allocationOf(*Each.Is.buffer()));
 }
 
@@ -111,7 +99,7 @@ static void checkRows(Context &C, const Transfer &T, const Slot &Which,
                       Size Buffer::*Length, llvm::StringRef Counts) {
   const Polynomial &Shape = Which.of(T).Shape;
   const Symbol *Scale = scaleOf(Shape);
-  if (!Scale)
+  if (!Scale || countsBits(Which.of(T)))
     return;
   // A pitched allocation that serves as a flat arena may be scaled anywhere,
   // and bytes may be gathered one to a row.
@@ -120,22 +108,22 @@ static void checkRows(Context &C, const Transfer &T, const Slot &Which,
       (T.Does != Action::AllocatePitched && Shape != Polynomial(Scale) &&
        scaleOf(T.widthInBytes()) == Scale);
   for (const Side &Each : sidesOf(T))
-    if (const Buffer *B = Each.Is.buffer(); B && !isAllocation(T)) {
+    if (const Buffer *B = Each.Is.buffer(); B && !T.isAllocation()) {
       if ((B->*Length).Shape.mentions(Scale) && B->Kind != Buffer::Array)
         return;
       Proven |= (B->*Length).Shape * Polynomial(Scale) == Shape;
     }
   if (Proven)
     report(C, T, Which, Polynomial(Scale),
-           llvm::formatv(" is in bytes, but {0} takes its {1} in {2}",
-                         quoted(T.Name), Which.Name, Counts));
+           phrase("{it} is in bytes, but {0} takes its {1} in {2}",
+                  quoted(T.Name), Which.Name, Counts));
 }
 
 static void checkScaledTwice(Context &C, const Transfer &T, const Slot &Which,
                              llvm::ArrayRef<const Buffer *> Buffers) {
   const Polynomial &Shape = Which.of(T).Shape;
   const Symbol *Scale = scaleOf(Shape);
-  if (!Scale || byteDegree(Shape) != 2)
+  if (!Scale || byteDegree(Shape) != 2 || countsBits(Which.of(T)))
     return;
   Polynomial Once = Shape / Polynomial(Scale);
   const Span *Shown = nullptr;
@@ -151,13 +139,13 @@ static void checkScaledTwice(Context &C, const Transfer &T, const Slot &Which,
   const Symbol *Pitch = pitchIn(Shape);
   bool Evident = Shape.terms().front().powerOf(Scale) == 2 ||
                  (Pitch && Pitch->Left.mentions(Scale) && !Sized);
-  if (!Shown && (!Evident || isAllocation(T) || Sized))
+  if (!Shown && (!Evident || T.isAllocation() || Sized))
     return;
   Suspicion &S = report(
       C, T, Which, Polynomial(Scale),
-      llvm::formatv(" is scaled to bytes twice, so the {0} that {1} gets is "
-                    "{2} times too large",
-                    Which.Name, quoted(T.Name), amount(Polynomial(Scale))));
+      phrase("{it} is scaled to bytes twice, so the {0} that {1} gets is "
+             "{2} times too large",
+             Which.Name, quoted(T.Name), amount(Polynomial(Scale))));
   S.Because.clear();
   if (Shown)
     S.Because.push_back({Shown->At, "the memory has its size from here"});
@@ -174,9 +162,9 @@ static void checkScaledTwice(Context &C, const Transfer &T, const Slot &Which,
       S.Culprit = Operand;
       S.Cure = {};
       S.Because.push_back({Last->At, "it is scaled again here"});
-      S.Message = llvm::formatv(" is in bytes already, but is scaled again for "
-                                "the {0} that {1} gets",
-                                Which.Name, quoted(T.Name));
+      S.Message = phrase("{it} is in bytes already, but is scaled again for "
+                         "the {0} that {1} gets",
+                         Which.Name, quoted(T.Name));
       if (const Step *Argument = findStep(Operand, [](const Step &Each) {
             return Each.Kind == Step::Passed;
           }))
@@ -193,8 +181,8 @@ static void checkTransfer(Context &C, const Transfer &T) {
   checkRows(C, T, slot("height", &Transfer::Height), &Buffer::Rows, "rows");
   checkRows(C, T, slot("depth", &Transfer::Depth), &Buffer::Slices, "slices");
   for (const Side &Each : sidesOf(T)) {
-    // Only NVIDIA's driver is known to count a pointer's x in elements.
-    if (T.XUnit == Unit::Elements &&
+    // A pointer's x is known to count elements only where that was measured.
+    if (T.xUnit(Each.Is) == Unit::Elements &&
         (Each.Is.isArray() || T.Call->Rests == api::Basis::Measured))
       checkElements(C, T, slot(Each, "x offset", &Endpoint::X));
     checkRows(C, T, slot(Each, "y offset", &Endpoint::Y), &Buffer::Rows,
@@ -225,7 +213,8 @@ static void checkAdvance(Context &C, const Advance &A) {
         byteDegree(Polynomial(T)) == 1)
       Scaled = Scaled + Polynomial(T);
   // A row of bytes that a copy uses as its pitch is cuda-pitch-as-index's.
-  if (Scaled.isZero() || byteDegree(B->Bytes.Shape) == 2 ||
+  if (Scaled.isZero() || countsBits(A.Count) ||
+      byteDegree(B->Bytes.Shape) == 2 ||
       llvm::any_of(C.usage(B).Spans, [&](const Span &Each) {
         return Each.Kind == Span::Pitch &&
                llvm::any_of(Scaled.terms(), [&](const Term &T) {
@@ -233,11 +222,10 @@ static void checkAdvance(Context &C, const Advance &A) {
                });
       }))
     return;
-  Suspicion &S =
-      C.report(A, A.Count.Shape - Scaled + Scaled / Scale,
-               llvm::formatv(
-                   " is in bytes but moves a {0}, so it goes {1} times too far",
-                   quoted((A.Base.To.Name + " *").str()), A.Base.To.Bytes));
+  Suspicion &S = C.report(
+      A, A.Count.Shape - Scaled + Scaled / Scale,
+      phrase("{it} is in bytes but moves a {0}, so it goes {1} times too far",
+             quoted((pointeeName(A.Base) + " *").str()), A.Base.To.Bytes));
   S.Because.push_back(scalingOf(A.Count));
   if (Scaled == A.Count.Shape)
     S.Cure = scaleBy(Remedy::Divide, Scale, A.Count.Path, {A.Base.To});
@@ -258,9 +246,9 @@ static void checkBound(Context &C, const Access &A) {
       continue;
     Suspicion &S = C.report(
         A, "bound", Each.Limit.Path,
-        llvm::formatv(" is in bytes but bounds an index into {0}, which runs "
-                      "{1} times too far",
-                      quoted(A.Where.To.Name), amount(Each.Stride)));
+        phrase("{it} is in bytes but bounds an index into {0}, which runs "
+               "{1} times too far",
+               quoted(pointeeName(A.Where)), amount(Each.Stride)));
     S.Because.push_back(allocationOf(*B));
     if (const Step *Argument = findStep(Each.Limit.Path, [](const Step &P) {
           return P.Kind == Step::Passed;
@@ -276,14 +264,24 @@ static void checkBound(Context &C, const Access &A) {
   }
 }
 
-void checkBytesAsElements(Context &C) {
-  for (const Transfer &T : C.Run.Transfers)
+static void checkAll(Context &C) {
+  for (const Transfer &T : C.transfers())
     if (T.Does != Action::Allocate && T.Does != Action::Surface)
       checkTransfer(C, T);
-  for (const Advance &A : C.Run.Advances)
+  for (const Advance &A : C.Run.all<Advance>())
     checkAdvance(C, A);
-  for (const Access &A : C.Run.Accesses)
+  for (const Access &A : C.Run.all<Access>())
     checkBound(C, A);
+}
+
+template <> Rule declare<Checks::BytesAsElements>() {
+  return Rule("cuda-bytes-as-elements",
+              "bytes where elements, rows or slices belong", checkAll)
+      .hasStrict()
+      .supersedes(Checks::PitchAsIndex)
+      .explains(Layout)
+      .excusedOnlyOnSameMemory()
+      .seesInferredUnits(Rule::UnderStrict);
 }
 
 } // namespace cudatidy::rules

@@ -1,6 +1,5 @@
 // cuda-graph-2d-array
-#include "rules/Queries.h"
-#include "rules/ZeroExtent.h"
+#include "diagnose/EmptyExtent.h"
 
 namespace cudatidy::rules {
 
@@ -22,11 +21,11 @@ static bool checkHandleAsPointer(Context &C, const Transfer &T,
   const Buffer *B = Each.Is.Linear.Into.get();
   if (!B || B->Kind != Buffer::Array)
     return false;
-  Suspicion &S = C.report(
-      T, Each.Prefix + "pointer", Each.Is.Linear.Offset.Path,
-      llvm::formatv(" is an array's handle, but {0} takes an address and "
-                    "fails; give the array to a node with 3D parameters",
-                    quoted(T.Name)));
+  Suspicion &S =
+      C.report(T, Each.Prefix + "pointer", Each.Is.Linear.Offset.Path,
+               phrase("{it} is an array's handle, but {0} takes an address and "
+                      "fails; give the array to a node with 3D parameters",
+                      quoted(T.Name)));
   S.Because.push_back(allocationOf(*B));
   Transfer &Right = corrected(S);
   Right.Call = sibling(T, "1D");
@@ -52,12 +51,11 @@ static bool checkShape(Context &C, const Transfer &T, const Side &Each) {
   if (!TooDeep && !provablyExceeds(Each.Is.Z.Shape, 0))
     return false;
   const Size &Wrong = TooDeep ? T.Depth : Each.Is.Z;
-  Suspicion &S =
-      C.report(T, TooDeep ? "depth" : Each.Prefix + "z", Wrong.Path,
-               llvm::formatv(
-                   "the {0} is {1}, but a 2D array has one slice, so {2} fails",
-                   TooDeep ? "depth" : Each.Prefix + "z position",
-                   amount(Wrong.Shape), quoted(T.Name)));
+  Suspicion &S = C.report(
+      T, TooDeep ? "depth" : Each.Prefix + "z", Wrong.Path,
+      phrase("the {0} is {1}, but a 2D array has one slice, so {2} fails",
+             TooDeep ? "depth" : Each.Prefix + "z position",
+             amount(Wrong.Shape), quoted(T.Name)));
   S.Because.push_back(allocationOf(*Each.Is.buffer()));
   corrected(S).Depth = Size(1);
   (corrected(S).*Each.Member).Z = Size(0);
@@ -65,7 +63,7 @@ static bool checkShape(Context &C, const Transfer &T, const Side &Each) {
 }
 
 static bool checkUpdate(Context &C, const Transfer &T) {
-  const Transfer *Old = T.Replaces.get();
+  const Transfer *Old = T.Replaces;
   if (!Old || T.Call->Owner != api::Vendor::Cuda || T.Dimensions < 3 ||
       T.isOneRow() || !T.Height.isKnown())
     return false;
@@ -81,9 +79,9 @@ static bool checkUpdate(Context &C, const Transfer &T) {
     return false;
   Suspicion &S = C.report(
       T, "source", nullptr,
-      llvm::formatv("{0} fails when it gives a new source to a copy of several "
-                    "rows; set the node's parameters and instantiate again",
-                    quoted(T.Name)));
+      phrase("{0} fails when it gives a new source to a copy of several "
+             "rows; set the node's parameters and instantiate again",
+             quoted(T.Name)));
   S.Because.push_back({Old->At, "the node was given its first source here"});
   for (const Side &Each : sidesOf(T))
     if (is2DArray(Each.Is.buffer()))
@@ -99,7 +97,8 @@ static void checkNode(Context &C, const Transfer &T) {
             ? checkHandleAsPointer(C, T, Each)
             : is2DArray(Each.Is.buffer()) && checkShape(C, T, Each))
       return;
-  if (checkUpdate(C, T) || !T.Unset.empty() || !C.option("Strict", T))
+  if (checkUpdate(C, T) || !T.Unset.empty() || !T.isNvidia() ||
+      !C.option("Strict", T))
     return;
   for (const Side &Each : sidesOf(T))
     if (Each.Is.isArray() && is2DArray(Each.Is.buffer())) {
@@ -113,10 +112,18 @@ static void checkNode(Context &C, const Transfer &T) {
     }
 }
 
-void checkGraph2DArray(Context &C) {
-  for (const Transfer &T : C.Run.Transfers)
+static void checkAll(Context &C) {
+  for (const Transfer &T : C.transfers())
     if (T.has(api::GraphNode) && T.Does == api::Action::Copy)
       checkNode(C, T);
+}
+
+template <> Rule declare<Checks::Graph2DArray>() {
+  return Rule("cuda-graph-2d-array", "a 2D array in a graph copy that fails",
+              checkAll)
+      .hasStrict()
+      .supersedes(Checks::ZeroExtent)
+      .excusedOnlyOnSameMemory();
 }
 
 } // namespace cudatidy::rules

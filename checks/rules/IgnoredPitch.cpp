@@ -1,19 +1,18 @@
 // cuda-ignored-pitch
-#include "rules/Queries.h"
+#include "diagnose/Rule.h"
 
 namespace cudatidy::rules {
 
 /// Pitched memory of several rows, whose pitch the program uses elsewhere. If
 /// it never does, the memory is one flat arena.
-static bool hasPaddedRows(const Context &C, const Buffer *B,
-                          const Operation &Op) {
+static bool hasPaddedRows(const Context &C, const Buffer *B, const Event &Op) {
   return B && B->Kind == Buffer::Pitched && C.usage(B).HonoursPitch &&
          !(B->Rows.is(1) && B->Slices.is(1)) &&
          !isTested(Op, B->Pitch.Shape.asSymbol());
 }
 
 static void explain(Suspicion &S, const Context &C, const Buffer &B) {
-  S.Message += luckOfAlignment(B.Width.Shape);
+  S.worksIfAligned(B.Width.Shape);
   S.Because.push_back(allocationOf(B));
   S.Because.push_back({C.usage(&B).HonoursPitch, "its pitch is used here"});
 }
@@ -81,8 +80,8 @@ static void checkAccess(Context &C, const Access &A) {
     return;
   Suspicion &S = C.report(
       A, "index", A.Where.Offset.Path,
-      llvm::formatv("{0} has padded rows but is indexed as if they were packed",
-                    nameOf(*B)));
+      phrase("{0} has padded rows but is indexed as if they were packed",
+             nameOf(*B)));
   S.At = A.At;
   explain(S, C, *B);
   Polynomial Stride = Row ? Offset.strideOf(Row) : Polynomial();
@@ -102,14 +101,13 @@ static void checkFlatCall(Context &C, const Transfer &T, const Side &Each) {
   Polynomial Rows = rowsIn(T.widthInBytes(), B);
   if (!Rows.isValid() && !packedRowIndex(Offset, B))
     return;
-  Suspicion &S =
-      C.report(T, "layout", nullptr,
-               llvm::formatv(
-                   "{0} has padded rows, but {1} {2} it as if they were packed",
-                   nameOf(B), quoted(T.Name),
-                   T.Does == api::Action::Set ? "sets"
-                   : &Each.Is == &T.Dst       ? "writes"
-                                              : "reads"));
+  Suspicion &S = C.report(
+      T, "layout", nullptr,
+      phrase("{0} has padded rows, but {1} {2} it as if they were packed",
+             nameOf(B), quoted(T.Name),
+             T.Does == api::Action::Set ? "sets"
+             : &Each.Is == &T.Dst       ? "writes"
+                                        : "reads"));
   explain(S, C, B);
   Transfer &Right = corrected(S);
   if (!Rows.isValid()) {
@@ -140,32 +138,36 @@ static void checkRows(Context &C, const Transfer &T, const Side &Each) {
     return;
   Suspicion &S = C.report(
       T, Each.Prefix + "pitch", Each.Is.Pitch.Path,
-      Omitted ? llvm::formatv("the {0}pitch is left 0, which means packed, but "
-                              "{1} has padded rows",
-                              Each.Prefix, nameOf(B))
-                    .str()
-              : llvm::formatv(" is the width of the rows of {0}, but {1} needs "
-                              "their pitch",
-                              nameOf(B), quoted(T.Name))
-                    .str());
+      Omitted ? phrase("the {0}pitch is left 0, which means packed, but "
+                       "{1} has padded rows",
+                       Each.Prefix, nameOf(B))
+              : phrase("{it} is the width of the rows of {0}, but {1} needs "
+                       "their pitch",
+                       nameOf(B), quoted(T.Name)));
   explain(S, C, B);
   (corrected(S).*Each.Member).Pitch =
       T.PitchUnit == api::Unit::Bytes ? B.Pitch.Shape
                                       : B.Pitch.Shape / T.ElementBytes.Shape;
 }
 
-void checkIgnoredPitch(Context &C) {
-  for (const Transfer &T : C.Run.Transfers)
+static void checkAll(Context &C) {
+  for (const Transfer &T : C.transfers())
     for (const Side &Each : sidesOf(T)) {
-      if (isAllocation(T) || !hasPaddedRows(C, Each.Is.buffer(), T))
+      if (T.isAllocation() || !hasPaddedRows(C, Each.Is.buffer(), T))
         continue;
       if (T.Dimensions > 1 && !T.isOneRow())
         checkRows(C, T, Each);
       else if (T.Does == api::Action::Copy || T.Does == api::Action::Set)
         checkFlatCall(C, T, Each);
     }
-  for (const Access &A : C.Run.Accesses)
+  for (const Access &A : C.Run.all<Access>())
     checkAccess(C, A);
+}
+
+template <> Rule declare<Checks::IgnoredPitch>() {
+  return Rule("cuda-ignored-pitch", "pitched memory used as if it were packed",
+              checkAll)
+      .supersedes(Checks::IncompleteParams);
 }
 
 } // namespace cudatidy::rules

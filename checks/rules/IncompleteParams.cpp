@@ -1,16 +1,19 @@
 // cuda-incomplete-params
-#include "rules/Fortran.h"
-#include "rules/Queries.h"
+#include "diagnose/Rule.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace cudatidy::rules {
 
 constexpr size_t MaxFieldsNamed = 3;
 
-static std::string listOf(llvm::ArrayRef<UnsetField> Fields) {
+static std::string listUnset(const Transfer &T) {
+  llvm::ArrayRef<UnsetField> Fields = T.Unset;
   std::vector<std::string> Names;
   for (const UnsetField &F : Fields.take_front(MaxFieldsNamed))
     Names.push_back(quoted(F.Path));
+  // Fortran has another sign between a struct and its field.
+  for (std::string &Name : Names)
+    std::replace(Name.begin(), Name.end(), '.', isFortran(T.In) ? '%' : '.');
   if (Fields.size() > MaxFieldsNamed)
     Names.push_back(llvm::formatv("{0} more", Fields.size() - MaxFieldsNamed));
   std::string Last = Names.back();
@@ -37,17 +40,16 @@ static bool zeroesSuffice(const Transfer &T) {
 static void reportUnset(Context &C, const Transfer &T) {
   const Route &Origin = T.Unset.front().Declaration;
   bool IsGarbage = Origin && Origin->Kind == Step::Declared;
-  Suspicion &S = C.report(T, "parameters", IsGarbage ? nullptr : Origin,
-                          llvm::formatv("{0} reads {1}, which {2} never set",
-                                        quoted(T.Name), listOf(T.Unset),
-                                        T.Unset.size() == 1 ? "is" : "are"));
+  Suspicion &S =
+      C.report(T, "parameters", IsGarbage ? nullptr : Origin,
+               phrase("{0} reads {1}, which {2} never set", quoted(T.Name),
+                      listUnset(T), T.Unset.size() == 1 ? "is" : "are"));
 
+  S.About = UnsetFields;
   corrected(S).Unset.clear();
   // Fortran cannot zero a struct where it declares it, so there is no fix.
-  if (isFortran(T.In)) {
-    std::replace(S.Message.begin(), S.Message.end(), '.', '%');
+  if (isFortran(T.In))
     S.Culprit = Origin;
-  }
   if (!IsGarbage || isFortran(T.In)) {
     S.At = T.At;
     return;
@@ -86,12 +88,12 @@ static void checkOneOf(Context &C, const Transfer &T, const Side &Each) {
   if (!Both &&
       !(IsLeftNull(Array) && IsLeftNull(Linear) && !T.Width.Shape.isZero()))
     return;
-  Suspicion &S = C.report(
-      T, Each.Prefix + "memory", Both ? Array.Offset.Path : Linear.Offset.Path,
-      llvm::formatv("the {0}has {1}, so {2} fails", Each.Prefix,
-                    Both ? "both an array and a pointer"
-                         : "neither an array nor a pointer",
-                    quoted(T.Name)));
+  Suspicion &S = C.report(T, Each.Prefix + "memory",
+                          Both ? Array.Offset.Path : Linear.Offset.Path,
+                          phrase("the {0}has {1}, so {2} fails", Each.Prefix,
+                                 Both ? "both an array and a pointer"
+                                      : "neither an array nor a pointer",
+                                 quoted(T.Name)));
 
   S.At = T.At;
   Endpoint &Right = corrected(S).*Each.Member;
@@ -113,14 +115,22 @@ static void checkOneOf(Context &C, const Transfer &T, const Side &Each) {
   }
 }
 
-void checkIncompleteParams(Context &C) {
-  for (const Transfer &T : C.Run.Transfers) {
+static void checkAll(Context &C) {
+  for (const Transfer &T : C.transfers()) {
     if (!T.Unset.empty())
       reportUnset(C, T);
     else if (T.has(api::OneOfArrayAndPointer))
       for (const Side &Each : sidesOf(T))
         checkOneOf(C, T, Each);
   }
+}
+
+template <> Rule declare<Checks::IncompleteParams>() {
+  return Rule("cuda-incomplete-params",
+              "a parameter struct with a field unset, or with both or neither "
+              "of array and pointer",
+              checkAll)
+      .supersedes(Checks::MismatchedSize);
 }
 
 } // namespace cudatidy::rules

@@ -1,11 +1,11 @@
 // cuda-mismatched-pitch
-#include "rules/Queries.h"
+#include "diagnose/Rule.h"
 
 namespace cudatidy::rules {
 
 /// \p Other is the pitch of rows that are provably not as wide as B's.
 static bool isForeignPitch(const Context &C, const Symbol *Other,
-                           const Buffer &B, const Operation &Op) {
+                           const Buffer &B, const Event &Op) {
   if (!Other || B.Kind != Buffer::Pitched ||
       B.Pitch.Shape == Polynomial(Other) ||
       !provablyDiffer(Other->Left, B.Width.Shape) || isTested(Op, Other))
@@ -15,14 +15,14 @@ static bool isForeignPitch(const Context &C, const Symbol *Other,
          provablyExceeds(Other->Left, B.Width.Shape);
 }
 
-static std::string luckOfRounding(const Symbol &Other, const Buffer &B) {
+static void noteLuckOfRounding(Suspicion &S, const Symbol &Other,
+                               const Buffer &B) {
   std::optional<int64_t> Theirs = integerOf(Other.Left);
   std::optional<int64_t> Mine = B.Width.integer();
-  if (!Theirs || !Mine ||
-      llvm::alignTo(*Theirs, PitchAlignment) !=
+  if (Theirs && Mine && hasMeasuredPitch(B) &&
+      llvm::alignTo(*Theirs, PitchAlignment) ==
           llvm::alignTo(*Mine, PitchAlignment))
-    return "";
-  return "; it works only while both widths round up to the same pitch";
+    S.worksOnly("while both widths round up to the same pitch");
 }
 
 /// Packed memory that cannot hold the rows of \p T a device's pitch apart.
@@ -67,7 +67,7 @@ static Polynomial rowOfOffset(const Transfer &T, const Endpoint &Is,
 }
 
 static Suspicion &report(Context &C, const Transfer &T, const Side &Each,
-                         const Polynomial &Right, std::string Message) {
+                         const Polynomial &Right, Phrase Message) {
   Suspicion &S = C.report(T, Each.Prefix + "pitch", Each.Is.Pitch.Path,
                           std::move(Message));
   if (const Buffer *B = Each.Is.buffer())
@@ -122,14 +122,13 @@ static bool checkSwapped(Context &C, const Transfer &T) {
         return S.Kind != Symbol::SizeOf && isTested(T, &S);
       }))
     return false;
-  Suspicion &S = report(
-      C, T, Each, Each.Other.Pitch.Shape,
-      llvm::formatv("the source and destination pitches of {0} are swapped{1}",
+  Suspicion &S =
+      report(C, T, Each, Each.Other.Pitch.Shape,
+             phrase("the source and destination pitches of {0} are swapped{1}",
                     quoted(T.Name),
-                    Crossed ? ": each was given with the other pointer"
-                    : holdsPitch(Each.Is.Pitch.Shape)
-                        ? ""
-                        : luckOfAlignment(Each.Is.buffer()->Width.Shape)));
+                    Crossed ? ": each was given with the other pointer" : ""));
+  if (!Crossed && !holdsPitch(Each.Is.Pitch.Shape))
+    S.worksIfAligned(Each.Is.buffer()->Width.Shape);
   corrected(S).Dst.Pitch = T.Src.Pitch;
   corrected(S).Src.Pitch = T.Dst.Pitch;
   Site To = argumentOf(T, T.Dst.Pitch);
@@ -150,10 +149,12 @@ static bool checkPitch(Context &C, const Transfer &T, const Side &Each) {
   if (Granted && Granted->Kind != Symbol::Pitch)
     Granted = nullptr;
   if (B && isForeignPitch(C, Granted, *B, T)) {
-    report(C, T, Each, B->Pitch.Shape,
-           llvm::formatv(" is the pitch of another allocation than {0}, whose "
-                         "rows have another width{1}",
-                         nameOf(*B), luckOfRounding(*Granted, *B)));
+    Suspicion &S =
+        report(C, T, Each, B->Pitch.Shape,
+               phrase("{it} is the pitch of another allocation than {0}, whose "
+                      "rows have another width",
+                      nameOf(*B)));
+    noteLuckOfRounding(S, *Granted, *B);
     return true;
   }
   if (B && Granted && !isTested(T, Granted) &&
@@ -163,9 +164,10 @@ static bool checkPitch(Context &C, const Transfer &T, const Side &Each) {
                             : B->Bytes.Shape / (T.Height.Shape * T.Depth.Shape);
     Suspicion &S = report(
         C, T, Each, Packed,
-        llvm::formatv(" is a device allocation's pitch, but the rows of {0} "
-                      "are packed{1}",
-                      nameOf(*B), luckOfAlignment(Granted->Left)));
+        phrase("{it} is a device allocation's pitch, but the rows of {0} "
+               "are packed",
+               nameOf(*B)));
+    S.worksIfAligned(Granted->Left);
     Site Wrong = argumentOf(T, Each.Is.Pitch);
     if (Site Row = argumentOf(T, T.Width);
         Wrong && Row && T.WidthUnit == T.PitchUnit && sameValue(Packed, Width))
@@ -176,17 +178,17 @@ static bool checkPitch(Context &C, const Transfer &T, const Side &Each) {
       C.usage(B).HonoursPitch && sameValue(Pitch, B->Width.Shape) &&
       !isTested(T, B->Pitch.Shape.asSymbol())) {
     report(C, T, Each, B->Pitch.Shape,
-           llvm::formatv(
-               " is the packed width, but {0} needs the pitch of {1}{2}",
-               quoted(T.Name), nameOf(*B), luckOfAlignment(B->Width.Shape)));
+           phrase("{it} is the packed width, but {0} needs the pitch of {1}",
+                  quoted(T.Name), nameOf(*B)))
+        .worksIfAligned(B->Width.Shape);
     return true;
   }
   if (Polynomial Row = B ? rowOfOffset(T, Each.Is, *B) : Polynomial::invalid();
       Row.isValid()) {
     report(C, T, Each, Row,
-           llvm::formatv(" is the width of the window, but the pointer into "
-                         "{0} takes its rows to have {1} bytes",
-                         nameOf(*B), amount(Row)));
+           phrase("{it} is the width of the window, but the pointer into "
+                  "{0} takes its rows to have {1} bytes",
+                  nameOf(*B), amount(Row)));
     return true;
   }
   bool IsZero = Pitch.isZero();
@@ -196,10 +198,10 @@ static bool checkPitch(Context &C, const Transfer &T, const Side &Each) {
              : !provablyExceeds(Width, Pitch))
     return false;
   report(C, T, Each, B && B->Kind == Buffer::Pitched ? B->Pitch.Shape : Width,
-         llvm::formatv("the {0}pitch is {1}, less than the row of {2} bytes, "
-                       "so {3} fails",
-                       Each.Prefix, amount(Pitch), amount(Width),
-                       quoted(T.Name)));
+         phrase("the {0}pitch is {1}, less than the row of {2} bytes, "
+                "so {3} fails",
+                Each.Prefix, amount({Pitch, Each.Is.Pitch.Path}),
+                amount({Width, T.Width.Path}), quoted(T.Name)));
   return true;
 }
 
@@ -209,30 +211,29 @@ static void checkSliceHeight(Context &C, const Transfer &T, const Side &Each) {
   bool Omitted = Given.is(0) && T.has(api::ZeroMeansPacked);
   const Polynomial &Rows = Omitted ? T.Height.Shape : Given.Shape;
   Polynomial Right = T.Height.Shape;
-  std::string Why;
+  Phrase Why;
   if (B && B->Kind == Buffer::Pitched && !B->Slices.is(1) &&
       Each.Is.Pitch.Shape == B->Pitch.Shape &&
       (provablyExceeds(B->Rows.Shape, Rows) ||
        (Rows == B->Slices.Shape && !sameValue(Rows, B->Rows.Shape)))) {
     Right = B->Rows.Shape;
-    Why = llvm::formatv("the slices of {0} have {1} rows", nameOf(*B),
-                        amount(Right));
+    Why = phrase("the slices of {0} have {1} rows", nameOf(*B), amount(Right));
   } else if (provablyExceeds(T.Height.Shape, Rows) ||
              (Rows.isZero() && T.Height.isKnown())) {
-    Why = llvm::formatv("the copy has {0} rows in each", amount(Right));
+    Why = phrase("the copy has {0} rows in each", amount(Right));
   } else if (B && B->Kind != Buffer::Foreign && Rows == T.Depth.Shape &&
              !sameValue(Rows, Right) &&
              sameValue(B->Bytes.Shape,
                        Each.Is.Pitch.Shape * Right * T.Depth.Shape)) {
-    Why = llvm::formatv("that is the depth; the slices of {0} have {1} rows",
-                        nameOf(*B), amount(Right));
+    Why = phrase("that is the depth; the slices of {0} have {1} rows",
+                 nameOf(*B), amount(Right));
   } else {
     return;
   }
-  Suspicion &S = C.report(
-      T, Each.Prefix + "slice height", Given.Path,
-      llvm::formatv("{0} is told that {1}slices are {2} rows apart, but {3}",
-                    quoted(T.Name), Each.Prefix, amount(Rows), Why));
+  Suspicion &S =
+      C.report(T, Each.Prefix + "slice height", Given.Path,
+               phrase("{0} is told that {1}slices are {2} rows apart, but {3}",
+                      quoted(T.Name), Each.Prefix, amount(Rows), Why));
   if (B)
     S.Because.push_back(allocationOf(*B));
   (corrected(S).*Each.Member).SliceRows = Right;
@@ -254,11 +255,13 @@ static void checkAccess(Context &C, const Access &A) {
     return;
   Suspicion &S = C.report(
       A, "pitch", A.Where.Offset.Path,
-      llvm::formatv(" is the pitch of another allocation than {0}, whose rows "
-                    "{1}",
-                    nameOf(*B),
-                    Packed ? "are packed" + luckOfAlignment(Used->Left)
-                           : "have another width" + luckOfRounding(*Used, *B)));
+      phrase("{it} is the pitch of another allocation than {0}, whose rows "
+             "{1}",
+             nameOf(*B), Packed ? "are packed" : "have another width"));
+  if (Packed)
+    S.worksIfAligned(Used->Left);
+  else
+    noteLuckOfRounding(S, *Used, *B);
   S.Within = Used;
   S.Because.push_back(allocationOf(*B));
   correctedAccess(S).Where.Offset = Offset.substitute([&](const Symbol &Part) {
@@ -288,11 +291,11 @@ static void checkSlicePitch(Context &C, const Access &A) {
       const Symbol *Index = Offset.find([&](const Symbol &S) {
         return S.Kind == Symbol::Index && Offset.strideOf(&S) == Slice.Stride;
       });
-      Suspicion &S = C.report(
-          A, "slice pitch", nullptr,
-          llvm::formatv("this steps {0} rows from slice to slice, but the "
-                        "slices of {1} have {2}",
-                        amount(Apart), nameOf(*B), amount(B->Rows.Shape)));
+      Suspicion &S =
+          C.report(A, "slice pitch", nullptr,
+                   phrase("this steps {0} rows from slice to slice, but the "
+                          "slices of {1} have {2}",
+                          amount(Apart), nameOf(*B), amount(B->Rows.Shape)));
       if (const Step *Moved =
               findStep(A.Where.Offset.Path, [&](const Step &Each) {
                 return Each.At && Each.Other &&
@@ -307,9 +310,18 @@ static void checkSlicePitch(Context &C, const Access &A) {
     }
 }
 
-void checkMismatchedPitch(Context &C) {
-  for (const Transfer &T : C.Run.Transfers) {
-    if (T.Dimensions < 2 || T.isOneRow() || isAllocation(T) ||
+/// A copy from an object that is still empty has no pitch to get right.
+static bool lacksASide(const Transfer &T) {
+  return !T.Width.is(0) && T.Does == api::Action::Copy &&
+         llvm::any_of(sidesOf(T), [](const Side &Each) {
+           return Each.Is.Linear.State == Pointer::Null &&
+                  Each.Is.Array.State == Pointer::Null;
+         });
+}
+
+static void checkAll(Context &C) {
+  for (const Transfer &T : C.transfers()) {
+    if (T.Dimensions < 2 || T.isOneRow() || T.isAllocation() ||
         checkSwapped(C, T))
       continue;
     for (const Side &Each : sidesOf(T))
@@ -317,10 +329,17 @@ void checkMismatchedPitch(Context &C) {
           !T.Depth.is(1) && T.Depth.isKnown())
         checkSliceHeight(C, T, Each);
   }
-  for (const Access &A : C.Run.Accesses) {
+  for (const Access &A : C.Run.all<Access>()) {
     checkAccess(C, A);
     checkSlicePitch(C, A);
   }
+}
+
+template <> Rule declare<Checks::MismatchedPitch>() {
+  return Rule("cuda-mismatched-pitch",
+              "a pitch or slice height that is not the buffer's", checkAll)
+      .supersedes(Checks::IgnoredPitch)
+      .neutralPaths(lacksASide);
 }
 
 } // namespace cudatidy::rules

@@ -1,11 +1,17 @@
 // cuda-mismatched-size
-#include "rules/Queries.h"
+#include "api/Cudafor.h"
+#include "diagnose/Rule.h"
 
 namespace cudatidy::rules {
 
 constexpr unsigned PointerBytes = 8;
 
-static bool isKnown(const Buffer *B) { return B && B->Kind != Buffer::Foreign; }
+/// Whether the memory's size can be relied on.
+static bool isKnown(const Buffer *B) {
+  return B && B->Kind != Buffer::Foreign &&
+         !api::hasInferredUnit(B->Allocator) &&
+         !(B->Allocator && (B->Allocator->Traits & api::GrowsInPlace));
+}
 
 /// A pointer or an offset that varies starts no lower than without that part.
 static Polynomial lowest(const Polynomial &Offset) {
@@ -31,7 +37,7 @@ static bool checkSizeOfType(Context &C, const Transfer &T) {
   if (!Used || !T.Width.Shape.mentions(Used) || byteDegree(T.Width.Shape) != 1)
     return false;
   const Element &Held = T.Dst.memory().To;
-  bool OfPointer = Scale->Name.ends_with("*");
+  bool OfPointer = Scale->Of->Kind == ir::Type::Pointer;
   Polynomial Count = T.Width.Shape / Polynomial(Used);
   for (const Side &Each : sidesOf(T)) {
     const Element &To = Each.Is.memory().To;
@@ -43,7 +49,7 @@ static bool checkSizeOfType(Context &C, const Transfer &T) {
     const Buffer *B = Each.Is.buffer();
     Polynomial Whole = Count * C.sizeOf(To.Bytes);
     if (OfPointer
-            ? isAllocation(T) && To.Bytes < PointerBytes
+            ? T.isAllocation() && To.Bytes < PointerBytes
             : T.Does != api::Action::Copy || Count.asInteger() || !isKnown(B) ||
                   llvm::none_of(
                       C.usage(B).Spans,
@@ -54,16 +60,16 @@ static bool checkSizeOfType(Context &C, const Transfer &T) {
                       }))
       return false;
   }
-  if (OfPointer && Scale->Name != (Held.Name + " *").str())
+  if (OfPointer && Scale->Of->Element->Name != Held.Name)
     return false;
   Suspicion &S = C.report(
       T, "size", T.Width.Path,
-      llvm::formatv("this is the size of {0}, but the elements are {1}, of {2} "
-                    "bytes",
-                    OfPointer ? "a pointer" : quoted(Scale->Name),
-                    quoted(Held.Name), Held.Bytes));
+      phrase("this is the size of {0}, but the elements are {1}, of {2} "
+             "bytes",
+             OfPointer ? "a pointer" : quoted(measuredName(*Scale)),
+             quoted(pointeeName(T.Dst.memory())), Held.Bytes));
   S.At = Scale->At;
-  if (isKnown(T.Dst.buffer()) && !isAllocation(T))
+  if (isKnown(T.Dst.buffer()) && !T.isAllocation())
     S.Because.push_back(allocationOf(*T.Dst.buffer()));
   corrected(S).Width = Count * C.sizeOf(Held.Bytes);
   return true;
@@ -92,11 +98,11 @@ static bool checkAxes(Context &C, const Transfer &T, const Side &Each) {
         });
       }))
     return false;
-  Suspicion &S = C.report(
-      T, "axes", nullptr,
-      llvm::formatv("width and height are exchanged: {0} has {1} columns and "
-                    "{2} rows",
-                    nameOf(B), amount(Columns), amount(B.Rows.Shape)));
+  Suspicion &S =
+      C.report(T, "axes", nullptr,
+               phrase("width and height are exchanged: {0} has {1} columns and "
+                      "{2} rows",
+                      nameOf(B), amount(Columns), amount(B.Rows.Shape)));
   S.Because.push_back(allocationOf(B));
   Transfer &Right = corrected(S);
   Right.Width = T.Width.Shape / B.Rows.Shape * Columns;
@@ -171,11 +177,13 @@ static bool checkOverrun(Context &C, const Transfer &T, const Side &Each) {
     if (!exceeds(Along.Start, Along.Length, Along.Room))
       continue;
     Polynomial End = Along.Start + Along.Length;
-    Suspicion &S =
-        C.report(T, "size", (T.*Along.Extent).Path,
-                 llvm::formatv("{0} goes on for {1} {2}, but {3} has {4}",
-                               quoted(T.Name), amount(End), Along.Unit,
-                               nameOf(B), amount(Along.Room)));
+    Suspicion &S = C.report(
+        T, "size", (T.*Along.Extent).Path,
+        phrase(
+            "{0} goes on for {1} {2}, but {3} has {4}", quoted(T.Name),
+            amount({End, T.Width.Path}), Along.Unit, nameOf(B),
+            amount({Along.Room, B.Bytes.Path ? B.Bytes.Path : B.Width.Path})));
+    S.Clash = {S.Culprit, Each.Is.memory().Offset.Path};
     S.Because.push_back(allocationOf(B));
     // Either the copy or the allocation is wrong; a witness enlarges the
     // latter.
@@ -199,12 +207,12 @@ static bool checkOverrun(Context &C, const Transfer &T, const Side &Each) {
   return false;
 }
 
-void checkMismatchedSize(Context &C) {
-  for (const Transfer &T : C.Run.Transfers) {
+static void checkAll(Context &C) {
+  for (const Transfer &T : C.transfers()) {
     if (T.Does == api::Action::Surface || isUnrelatedHostMemory(T, C) ||
         T.Width.is(0) || T.Height.is(0) || T.Depth.is(0) ||
         (T.WidthUnit == api::Unit::Bytes && checkSizeOfType(C, T)) ||
-        isAllocation(T) || T.has(api::WidthIsLimit))
+        T.isAllocation() || T.has(api::WidthIsLimit))
       continue;
     for (const Side &Each : sidesOf(T))
       if (isKnown(Each.Is.buffer()) &&
@@ -212,6 +220,12 @@ void checkMismatchedSize(Context &C) {
           (checkAxes(C, T, Each) || checkOverrun(C, T, Each)))
         break;
   }
+}
+
+template <> Rule declare<Checks::MismatchedSize>() {
+  return Rule("cuda-mismatched-size",
+              "a size that does not fit the memory or its type", checkAll)
+      .supersedes(Checks::WrongDirection);
 }
 
 } // namespace cudatidy::rules

@@ -1,6 +1,6 @@
 // cuda-narrow-copy
-#include "rules/Fortran.h"
-#include "rules/Queries.h"
+#include "api/Cudafor.h"
+#include "diagnose/Rule.h"
 
 namespace cudatidy::rules {
 
@@ -48,10 +48,10 @@ static void checkNarrowRows(Context &C, const Transfer &T) {
     return;
   Suspicion &S = C.report(
       T, "width", T.Width.Path,
-      llvm::formatv("{0} moves {1} rows of only {2} bytes, which is many times "
-                    "slower than long rows; pack them with a kernel and copy "
-                    "them in one piece",
-                    quoted(T.Name), amount(Rows), *Width));
+      phrase("{0} moves {1} rows of only {2} bytes, which is many times "
+             "slower than long rows; pack them with a kernel and copy "
+             "them in one piece",
+             quoted(T.Name), amount(Rows), *Width));
   S.At = T.At;
   if (Sparse->Is.buffer())
     S.Because.push_back(allocationOf(*Sparse->Is.buffer()));
@@ -72,8 +72,7 @@ static void checkRowLoop(Context &C, const Transfer &T) {
   if (!L || L->Operations != 1 || !Width.isValid() || varies(Width) ||
       integerOf(Width) >= LongRowBytes || !T.Guards ||
       !T.Guards->Left.Shape.mentions(L->Pass) ||
-      (T.Guards->Older &&
-       isTested(Operation{{}, 0, 0, T.Guards->Older}, L->Pass)) ||
+      isTested(T.Guards->Older.get(), L->Pass) ||
       !isMany(T, L->Pass->Left, C.option("MinLoopRows", T)))
     return;
   Transfer Right = T;
@@ -96,9 +95,9 @@ static void checkRowLoop(Context &C, const Transfer &T) {
     return;
   Suspicion &S = C.report(
       T, "rows", nullptr,
-      llvm::formatv("this copies {0} evenly spaced rows one call at a time; a "
-                    "single 2D copy is many times faster",
-                    amount(L->Pass->Left)));
+      phrase("this copies {0} evenly spaced rows one call at a time; a "
+             "single 2D copy is many times faster",
+             amount(L->Pass->Left)));
   S.Because.push_back({L->At, "in this loop"});
   S.Proof.Expected = Evidence::Slow;
   Right.Call = api::findFunction("cudaMemcpy2D", 7);
@@ -108,16 +107,59 @@ static void checkRowLoop(Context &C, const Transfer &T) {
   corrected(S) = std::move(Right);
 }
 
-void checkNarrowCopy(Context &C) {
-  for (const Transfer &T : C.Run.Transfers) {
+/// A call that is out of sight gives a variable a new symbol, though it hardly
+/// changes one that an array was shaped by; so equal names excuse.
+static bool isPartOf(const Size &Taken, const Size &Whole) {
+  auto IsUntraced = [](const Symbol &S) {
+    return S.IsElements || (S.Kind == Symbol::Input && S.Name.empty());
+  };
+  return Taken.isKnown() && Whole.isKnown() &&
+         !sameValue(Taken.Shape, Whole.Shape) &&
+         spell(Taken.Shape) != spell(Whole.Shape) &&
+         !Taken.Shape.find(IsUntraced) && !Whole.Shape.find(IsUntraced);
+}
+
+/// An assignment of a section in Fortran.
+static void checkSectionCopy(Context &C, const Transfer &T) {
+  if (T.Call != &api::sectionCopy() || T.Depth.is(1) || T.Height.is(1))
+    return;
+  for (const Side &Each : sidesOf(T)) {
+    const Buffer *B = Each.Is.buffer();
+    if (!B || B->Kind == Buffer::Foreign || !isPartOf(T.Width, Each.Is.Pitch) ||
+        !isPartOf(T.Height, Each.Is.SliceRows))
+      continue;
+    Suspicion &S = C.report(
+        T, "section", nullptr,
+        phrase("this section is partial in the first two dimensions of "
+               "{0}, so no single 2D copy can move it; assign 2D "
+               "sections in a loop over the other dimensions",
+               nameOf(*B)));
+    S.Because.push_back(allocationOf(*B));
+    S.Proof.Expected = Evidence::Slow;
+    return;
+  }
+}
+
+static void checkAll(Context &C) {
+  for (const Transfer &Any : C.Run.all<Transfer>())
+    checkSectionCopy(C, Any);
+  for (const Transfer &T : C.transfers()) {
     if (T.Does != api::Action::Copy || T.has(api::Strided))
       continue;
-    checkSectionCopy(C, T);
     if (T.Dimensions > 1)
       checkNarrowRows(C, T);
     else if (!T.has(api::GraphNode) && !T.has(api::Batch))
       checkRowLoop(C, T);
   }
+}
+
+template <> Rule declare<Checks::NarrowCopy>() {
+  return Rule("cuda-narrow-copy", "many short rows, or one call for each row",
+              checkAll)
+      .severity(Severity::Note)
+      .option("MaxRowBytes", 16)
+      .option("MinRows", 65536)
+      .option("MinLoopRows", 16);
 }
 
 } // namespace cudatidy::rules

@@ -1,5 +1,5 @@
 // cuda-pitch-as-index
-#include "rules/Queries.h"
+#include "diagnose/Rule.h"
 
 namespace cudatidy::rules {
 
@@ -40,9 +40,9 @@ static Suspicion &reportTooFar(Context &C, const Advance &A,
   const Element &To = A.Base.To;
   Suspicion &S = C.report(
       A, A.Count.Shape - Rows + Rows / C.sizeOf(To.Bytes),
-      llvm::formatv(" is a pitch in bytes but indexes {0}, so each row lands "
-                    "{1} times too far",
-                    quoted((To.Name + " *").str()), To.Bytes));
+      phrase("{it} is a pitch in bytes but indexes {0}, so each row lands "
+             "{1} times too far",
+             quoted((pointeeName(A.Base) + " *").str()), To.Bytes));
   S.Within = Pitch;
   return S;
 }
@@ -74,10 +74,10 @@ static bool checkGrantedPitch(Context &C, const Advance &A, const Buffer &B) {
         termsOf(A.Count.Shape, [&](const Term &U) { return U.powerOf(Pitch); });
     Suspicion &S = C.report(
         A, A.Count.Shape - Rows + Rows * Wrong / C.sizeOf(Element),
-        llvm::formatv(
-            " is a pitch in units of {0} bytes but indexes {1}, whose "
-            "elements have {2}",
-            amount(Wrong), quoted((A.Base.To.Name + " *").str()), Element));
+        phrase("{it} is a pitch in units of {0} bytes but indexes {1}, whose "
+               "elements have {2}",
+               amount(Wrong), quoted((pointeeName(A.Base) + " *").str()),
+               Element));
     S.Within = Pitch;
     return true;
   }
@@ -91,7 +91,7 @@ static void checkCopiedPitch(Context &C, const Advance &A, const Buffer &B) {
     const Polynomial &Pitch = Each.Bytes.Shape;
     if (Each.Kind != Span::Pitch || Pitch.asInteger() ||
         byteDegree(Pitch).value_or(-1) < 0 || holdsPitch(Pitch) ||
-        findCount(Pitch, U))
+        findCount(Pitch, U) || isOfOtherBranch(Each, B, A))
       continue;
     bool Seen = false;
     Polynomial Rows = termsOf(A.Count.Shape, [&](const Term &T) {
@@ -142,9 +142,11 @@ static void checkElementStride(Context &C, const Advance &A, const Buffer &B) {
     const Symbol *Pitch = pitchIn(Stride);
     if (!T || Stride.asInteger() || varies(Stride))
       continue;
-    std::optional<Count> Shown = findCount(Stride, U, /*SkipIndexed=*/true);
+    std::optional<Multiple> Shown = findCount(Stride, U, /*SkipIndexed=*/true);
     Polynomial Element =
-        Shown && Shown->Exact ? Shown->Element : Polynomial::invalid();
+        Shown && Shown->Exact && !isOfOtherBranch(*Shown->Shown, B, A)
+            ? Shown->Element
+            : Polynomial::invalid();
     if (const Symbol *Divisor = sizeOfIn(*T, -1);
         Divisor && Pitch && B.Kind == Buffer::Foreign &&
         Divisor->Definition == B.Holds.Bytes &&
@@ -162,9 +164,9 @@ static void checkElementStride(Context &C, const Advance &A, const Buffer &B) {
     });
     Suspicion &S = C.report(
         A, A.Count.Shape - Rows + Rows * Element,
-        llvm::formatv(" is a stride in elements but moves a byte pointer, so "
-                      "each row lands {0} times too near",
-                      amount(Element)));
+        phrase("{it} is a stride in elements but moves a byte pointer, so "
+               "each row lands {0} times too near",
+               amount(Element)));
     S.Within = Pitch ? Pitch : Stride.symbols()[0];
     if (Shown)
       S.Because.push_back(remarkOn(*Shown->Shown, B, Element));
@@ -175,8 +177,8 @@ static void checkElementStride(Context &C, const Advance &A, const Buffer &B) {
   }
 }
 
-void checkPitchAsIndex(Context &C) {
-  for (const Advance &A : C.Run.Advances) {
+static void checkAll(Context &C) {
+  for (const Advance &A : C.Run.all<Advance>()) {
     const Buffer *B = A.Base.Into.get();
     if (!B || !A.Base.To.Bytes)
       continue;
@@ -185,6 +187,14 @@ void checkPitchAsIndex(Context &C) {
     else if (!checkGrantedPitch(C, A, *B))
       checkCopiedPitch(C, A, *B);
   }
+}
+
+template <> Rule declare<Checks::PitchAsIndex>() {
+  return Rule("cuda-pitch-as-index",
+              "a byte pitch that indexes a typed pointer, or the converse",
+              checkAll)
+      .supersedes(Checks::TruncatedPitch)
+      .excusedOnlyOnSameMemory();
 }
 
 } // namespace cudatidy::rules

@@ -1,6 +1,6 @@
 // cuda-pointer-as-data
-#include "rules/Fortran.h"
-#include "rules/Queries.h"
+#include "api/Cudafor.h"
+#include "diagnose/Edits.h"
 
 namespace cudatidy::rules {
 
@@ -10,15 +10,14 @@ constexpr int64_t PointerBytes = 8;
 static const Step *dataTypeOf(const Size &Bytes) {
   auto IsSizeOf = [](const Step &S) { return S.Kind == Step::SizeOf; };
   if (findStep(Bytes.Path, [&](const Step &S) {
-        return IsSizeOf(S) &&
-               (S.Name.ends_with("*") || S.Name.contains("long"));
+        return IsSizeOf(S) && S.Of->isScalar() && S.Of->Size == PointerBytes;
       }))
     return nullptr;
   return findStep(Bytes.Path, IsSizeOf);
 }
 
 static Suspicion &report(Context &C, const Transfer &T, const Side &Each,
-                         std::string Message) {
+                         Phrase Message) {
   const Pointer &P = Each.Is.Linear;
   Suspicion &S =
       C.report(T, Each.Prefix + "pointer", P.Offset.Path, std::move(Message));
@@ -28,7 +27,7 @@ static Suspicion &report(Context &C, const Transfer &T, const Side &Each,
   Data->Space = Each.Is.Claimed;
   Data->Holds = Each.Other.memory().To;
   Pointer &Right = (corrected(S).*Each.Member).Linear;
-  Right = {Pointer::Valid, Data, Size(0), Data->Holds, 0};
+  Right = {Pointer::Valid, Data, Size(0), Data->Holds, 0, Data->Space};
   return S;
 }
 
@@ -43,9 +42,9 @@ static void checkSide(Context &C, const Transfer &T, const Side &Each) {
       return;
     Suspicion &S = report(
         C, T, Each,
-        llvm::formatv(" points to {0}, not to the elements that {1} is to copy",
-                      P.MemberBytes ? "a vector object" : "vector objects",
-                      quoted(T.Name)));
+        phrase("{it} points to {0}, not to the elements that {1} is to copy",
+               P.MemberBytes ? "a vector object" : "vector objects",
+               quoted(T.Name)));
     S.Cure = {Remedy::Dereference, ".data()", nullptr, {}};
     return;
   }
@@ -53,7 +52,7 @@ static void checkSide(Context &C, const Transfer &T, const Side &Each) {
   if (P.To.Kind == Element::Pointer) {
     bool IsVariable = P.MemberBytes == PointerBytes;
     bool ClaimedOnDevice =
-        B.Space == api::Space::Host && Each.Is.Claimed == api::Space::Device;
+        P.Space == api::Space::Host && Each.Is.Claimed == api::Space::Device;
     // Several members may be copied at once, starting at the first.
     bool Members = Constant && *Constant > PointerBytes &&
                    !provablyExceeds(Bytes + P.Offset.Shape, B.Bytes.Shape);
@@ -64,10 +63,10 @@ static void checkSide(Context &C, const Transfer &T, const Side &Each) {
             : OfData && (dataTypeOf(T.Width)->Name + " *").str() == P.To.Name) {
       Suspicion &S = report(
           C, T, Each,
-          llvm::formatv(
-              " is {0}, not the data that {1} is to {2}",
-              IsVariable ? "the address of a pointer" : "a table of pointers",
-              quoted(T.Name), T.Does == api::Action::Set ? "set" : "copy"));
+          phrase("{it} is {0}, not the data that {1} is to {2}",
+                 IsVariable ? "the address of a pointer"
+                            : "a table of pointers",
+                 quoted(T.Name), T.Does == api::Action::Set ? "set" : "copy"));
       if (IsVariable)
         S.Cure.Kind = Remedy::Dereference;
       // A symbol call takes the address itself, so `&symbol` names a temporary.
@@ -85,23 +84,45 @@ static void checkSide(Context &C, const Transfer &T, const Side &Each) {
   Polynomial Rows = Bytes / B.Bytes.Shape;
   if (B.IsTableRow && byteDegree(Rows) == 0 && !varies(Rows) &&
       (!integerOf(Rows) || *integerOf(Rows) > 1)) {
-    Suspicion &S = report(
-        C, T, Each,
-        llvm::formatv(" is one row of a table, but {0} takes {1} rows to "
+    Suspicion &S =
+        report(C, T, Each,
+               phrase("{it} is one row of a table, but {0} takes {1} rows to "
                       "follow each other from there",
                       quoted(T.Name), amount(Rows)));
     S.Because.back().Text = "each row is allocated on its own here";
   }
 }
 
-void checkPointerAsData(Context &C) {
-  for (const Transfer &T : C.Run.Transfers)
-    checkValueAsAddress(C, T);
-  for (const Transfer &T : C.Run.Transfers)
-    if (T.Does == api::Action::Copy || T.Does == api::Action::Set)
+/// Fortran only: `job%srcPtr%ptr = a(1, 1, 1)`.
+static void checkValueAsAddress(Context &C, const Transfer &T) {
+  Suspicion &S =
+      C.report(T, "pointer", nullptr,
+               phrase("{0} is a value, but a pointer needs its address, which "
+                      "{1} gives",
+                      quoted(T.At.text()), quoted(T.Name)));
+  if (T.At.Editable)
+    S.Cure = {
+        Remedy::Always, "", nullptr,
+        fortranEdit(T.At, (T.Name + "(" + T.At.text() + ")").str(), *T.In)};
+}
+
+static void checkAll(Context &C) {
+  for (const Transfer &T : C.transfers())
+    if (T.Call == &api::valueAsAddress())
+      checkValueAsAddress(C, T);
+    else if (T.Does == api::Action::Copy || T.Does == api::Action::Set)
       for (const Side &Each : sidesOf(T))
         if (Each.Is.isLinear() && Each.Is.buffer())
           checkSide(C, T, Each);
+}
+
+template <> Rule declare<Checks::PointerAsData>() {
+  return Rule("cuda-pointer-as-data",
+              "a pointer's or a vector's address where its data is meant",
+              checkAll)
+      .supersedes(Checks::ElementsAsBytes)
+      .explains(Layout | Direction | UnsetFields)
+      .excusedOnlyOnSameMemory();
 }
 
 } // namespace cudatidy::rules

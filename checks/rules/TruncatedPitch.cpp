@@ -1,5 +1,5 @@
 // cuda-truncated-pitch
-#include "rules/Queries.h"
+#include "diagnose/Rule.h"
 
 namespace cudatidy::rules {
 
@@ -39,9 +39,9 @@ static void checkAdvance(Context &C, const Advance &A) {
         return &Part == Quotient ? Part.Left / C.sizeOf(A.Base.To.Bytes)
                                  : Polynomial(&Part);
       }),
-      llvm::formatv(" drops a remainder, as the {0} bytes of {1} need not "
-                    "divide a pitch; find the row through a byte pointer",
-                    A.Base.To.Bytes, quoted(A.Base.To.Name)));
+      phrase("{it} drops a remainder, as the {0} bytes of {1} need not "
+             "divide a pitch; find the row through a byte pointer",
+             A.Base.To.Bytes, quoted(pointeeName(A.Base))));
   S.Within = Quotient;
   if (const Step *Division = findStep(A.Count.Path, [&](const Step &Each) {
         return Each.Kind == Step::Computed &&
@@ -49,27 +49,34 @@ static void checkAdvance(Context &C, const Advance &A) {
       }))
     S.At = Division->At;
   if (std::optional<int64_t> Row = integerOf(Pitch->Left);
-      Row && *Row > 0 &&
+      Row && *Row > 0 && hasMeasuredPitch(*B) &&
       llvm::alignTo(*Row, PitchAlignment) % A.Base.To.Bytes == 0)
-    S.Message += llvm::formatv("; it works only because {0} divides the pitch "
-                               "that this row is usually given",
-                               A.Base.To.Bytes);
+    S.worksOnly(
+        phrase("because {0} divides the pitch that this row is usually given",
+               A.Base.To.Bytes));
   if (Exact)
     S.Because.push_back({Exact->At, "this call uses the whole pitch"});
 }
 
-void checkTruncatedPitch(Context &C) {
-  for (const Advance &A : C.Run.Advances)
+static void checkAll(Context &C) {
+  for (const Advance &A : C.Run.all<Advance>())
     checkAdvance(C, A);
-  for (const NarrowPitch &P : C.Run.NarrowPitches) {
+  for (const NarrowPitch &P : C.Run.all<NarrowPitch>()) {
     Suspicion &S = C.report(
         P, "pitch", nullptr,
-        llvm::formatv("{0} stores a size_t through this pointer, but the "
-                      "object has {1} bytes, so what follows it is overwritten",
-                      quoted(P.Allocation->Name), P.Bytes));
+        phrase("{0} stores a size_t through this pointer, but the "
+               "object has {1} bytes, so what follows it is overwritten",
+               quoted(P.Allocation->Name), P.Bytes));
     S.At = P.Argument;
     std::get<NarrowPitch>(S.Proof.Corrected).Bytes = sizeof(size_t);
   }
+}
+
+template <> Rule declare<Checks::TruncatedPitch>() {
+  return Rule("cuda-truncated-pitch",
+              "a pitch that loses a remainder or its upper bytes", checkAll)
+      .supersedes(Checks::MismatchedPitch)
+      .excusedOnlyOnSameMemory();
 }
 
 } // namespace cudatidy::rules

@@ -1,5 +1,5 @@
 // cuda-wrong-direction
-#include "rules/Queries.h"
+#include "diagnose/Rule.h"
 
 namespace cudatidy::rules {
 
@@ -8,8 +8,7 @@ using api::Space;
 static Space spaceOf(const Endpoint &Side) {
   if (Side.isArray())
     return Space::Device;
-  return Side.isLinear() && Side.buffer() ? Side.buffer()->Space
-                                          : Space::Unknown;
+  return Side.isLinear() ? Side.Linear.Space : Space::Unknown;
 }
 
 /// Pinned memory has a device address too, and managed memory is on both.
@@ -49,27 +48,32 @@ static void checkCopy(Context &C, const Transfer &T) {
   bool OnDevice = spaceOf(Wrong->Is) == Space::Device;
   Suspicion &S = C.report(
       T, "kind", T.Kind.Path,
-      llvm::formatv(
-          "{0} that the {1}is on the {2}, but it is {3} memory{4}{5}",
-          LeftZero           ? "a kind left 0 says"
-          : T.Kind.isKnown() ? "the kind says"
-                             : quoted(T.Name) + " expects",
-          Wrong->Prefix, OnDevice ? "host" : "device",
-          OnDevice ? "device" : "host",
-          Reversed && !NamesArray
-              ? "; the direction or the order of the arguments is reversed"
-              : "",
-          Tolerated ? "; a driver may tolerate that, but it is undefined"
-                    : ""));
+      phrase("{0} that the {1}is on the {2}, but it is {3} memory{4}{5}",
+             LeftZero           ? "a kind left 0 says"
+             : T.Kind.isKnown() ? "the kind says"
+                                : quoted(T.Name) + " expects",
+             Wrong->Prefix, OnDevice ? "host" : "device",
+             OnDevice ? "device" : "host",
+             Reversed && !NamesArray
+                 ? "; the direction or the order of the arguments is reversed"
+                 : "",
+             Tolerated ? "; a driver may tolerate that, but it is undefined"
+                       : ""));
   for (const Side &Each : Sides)
     if (const Buffer *B = Each.Is.buffer();
         B && spaceOf(Each.Is) != Space::Unknown)
       S.Because.push_back(
           {B->At,
-           llvm::formatv("the {0}{1} is {2} memory", Each.Prefix, nameOf(*B),
+           llvm::formatv("the {0}{1}is {2} memory", Each.Prefix,
+                         B->Name.empty() ? "" : nameOf(*B) + " ",
                          rightClaim(Each.Is) == Space::Device ? "device"
                          : spaceOf(Each.Is) == Space::Managed ? "managed"
                                                               : "host")});
+  // No size or pitch follows from a flat copy's direction.
+  if (T.Dimensions == 1)
+    S.About = Direction;
+  S.Clash = {T.Kind.Path, Wrong->Is.memory().Offset.Path};
+  S.MayBeOwnMistake = Reversed && !hasStep(T.Kind.Path, Step::Passed);
   if (Tolerated)
     S.Proof.Expected = Evidence::Tolerated;
   Transfer &Right = corrected(S);
@@ -102,11 +106,12 @@ static void checkCopy(Context &C, const Transfer &T) {
                                    Word(From), Word(To))}}};
 }
 
-static bool isOnPathTo(const Operation &Earlier, const Operation &Later) {
+/// Whether \p Earlier has run whenever \p Later does, as far as guards show.
+static bool isOnPathTo(const Event &Earlier, const Event &Later) {
   const Guard *G = Later.Guards.get();
   while (G && G != Earlier.Guards.get())
     G = G->Older.get();
-  return Earlier.Visit < Later.Visit && G == Earlier.Guards.get();
+  return G == Earlier.Guards.get() && Later.follows(Earlier);
 }
 
 /// With no allocation in sight: a copy back that names the same direction.
@@ -117,16 +122,20 @@ static void checkRoundTrip(Context &C, const Transfer &T) {
       T.Kind.integer().value_or(0) == 0 || spaceOf(T.Dst) != Space::Unknown ||
       spaceOf(T.Src) != Space::Unknown)
     return;
-  for (auto [Other, Its] : llvm::ArrayRef(C.usage(To).Sides).take_front(32)) {
+  for (auto [Other, Its] :
+       llvm::ArrayRef(C.usage(To).Sides).take_front(limits::UsesSearched)) {
     if (Its != &Other->Src || Other->Dst.buffer() != From ||
         !sameValue(Other->Kind.Shape, T.Kind.Shape) || !isOnPathTo(*Other, T))
       continue;
     Suspicion &S =
         C.report(T, "kind", T.Kind.Path,
-                 llvm::formatv("this copies from {0} back to {1}, but has the "
-                               "kind of the copy that went there",
-                               nameOf(*From), nameOf(*To)));
+                 phrase("this copies from {0} back to {1}, but has the "
+                        "kind of the copy that went there",
+                        nameOf(*From), nameOf(*To)));
     S.Because.push_back({Other->At, "the copy there is made here"});
+    S.Proof.Earlier = {*Other};
+    if (T.Dimensions == 1)
+      S.About = Direction;
     Transfer &Right = corrected(S);
     Right.Kind = Size(3 - *T.Kind.integer());
     std::swap(Right.Dst.Claimed, Right.Src.Claimed);
@@ -134,8 +143,8 @@ static void checkRoundTrip(Context &C, const Transfer &T) {
   }
 }
 
-void checkWrongDirection(Context &C) {
-  for (const Transfer &T : C.Run.Transfers) {
+static void checkAll(Context &C) {
+  for (const Transfer &T : C.transfers()) {
     if (T.OnDevice || T.Width.is(0))
       continue;
     if (T.Does == api::Action::Copy) {
@@ -144,15 +153,26 @@ void checkWrongDirection(Context &C) {
     } else if (T.Does == api::Action::Set && spaceOf(T.Dst) == Space::Host) {
       Suspicion &S = C.report(
           T, "pointer", T.Dst.Linear.Offset.Path,
-          llvm::formatv(" is pageable host memory, but {0} sets device memory",
-                        quoted(T.Name)));
+          phrase("{it} is pageable host memory, but {0} sets device memory",
+                 quoted(T.Name)));
       S.Because.push_back(allocationOf(*T.Dst.buffer()));
+      S.Clash = {S.Culprit};
+      if (T.Dimensions == 1)
+        S.About = Direction;
       auto Device = std::make_shared<Buffer>(*T.Dst.buffer());
       Device->Kind = Buffer::Linear;
       Device->Space = Space::Device;
       corrected(S).Dst.Linear.Into = std::move(Device);
+      corrected(S).Dst.Linear.Space = Space::Device;
     }
   }
+}
+
+template <> Rule declare<Checks::WrongDirection>() {
+  return Rule("cuda-wrong-direction",
+              "a direction that contradicts where the memory is", checkAll)
+      .hasStrict()
+      .supersedes(Checks::NarrowCopy);
 }
 
 } // namespace cudatidy::rules

@@ -4,6 +4,7 @@
 #include "clang-tidy/ClangTidyModule.h"
 #include "diagnose/Check.h"
 #include "frontend/clang/Lower.h"
+#include "tidy/NoLint.h"
 #include "tidy/Reparse.h"
 #include "clang/ASTMatchers/ASTMatchFinder.h"
 #include "clang/Basic/FileManager.h"
@@ -23,6 +24,14 @@ namespace {
 
 AST_MATCHER(NamedDecl, mayStartFinding) {
   return Node.getIdentifier() && api::isRelevantIdentifier(Node.getName());
+}
+
+/// clang-tidy itself heeds only the comments at a warning's own place.
+bool isSilencedInWrapper(const Finding &F, const ir::Module &M) {
+  return llvm::any_of(M.Files, [&](const SourceFile &File) {
+    return File.Path == F.InWrapper.At.Path &&
+           isSuppressed(File.Text, F.InWrapper.At.Offset, F.Check);
+  });
 }
 
 class CudaCheck;
@@ -124,9 +133,10 @@ public:
     };
     Report Found = cudatidy::check({Lowered.get()}, Config);
     for (const Finding &Each : Found.Findings)
-      find(Each.Check)->show(Each);
+      if (!isSilencedInWrapper(Each, *Lowered))
+        find(Each.Check)->show(Each);
     if (!Found.Unfinished.empty())
-      remark("the work budget ran out");
+      remark(Found.Unfinished.front().second);
     else if (HasErrors)
       remark("it has errors");
   }

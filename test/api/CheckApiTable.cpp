@@ -101,6 +101,10 @@ struct Tally {
       expect(typeSuits(Means, Parameter->getType(), IsList) &&
                  nameSuits(Means, Parameter->getName()),
              F.getName(), Parameter->getName());
+    if (Row->Traits & api::OnStream)
+      expect(StringRef(F.parameters().back()->getType().getAsString())
+                 .contains_insensitive("stream"),
+             F.getName(), "the last parameter is no stream");
   }
 
   void check(const RecordDecl &Record) {
@@ -112,8 +116,8 @@ struct Tally {
                    nameSuits(M.Means, M.Path),
                Record.getName(), M.Path);
       }
-      for (const auto &Tag : L->Tags)
-        expect(findField(&Record, Tag.first), Record.getName(), Tag.first);
+      for (const api::Tag &Tag : L->Tags)
+        expect(findField(&Record, Tag.Path), Record.getName(), Tag.Path);
     }
   }
 

@@ -104,16 +104,17 @@ private:
     add("refuted", "strict-caution",
         finding(Check, Add, Add, Evidence::Caution));
 
-    auto As = [&](StringRef Call, const Endpoint &Earlier) {
-      Transfer T = transfer(Call, Add.Dst, Add.Src, {Nx, Ny, 1},
-                            api::ArrayCountsElements);
-      T.Replaces = std::make_shared<Transfer>(
-          with(Add, [&](Transfer &Old) { Old.Src = Earlier; }));
-      return T;
+    auto As = [&](StringRef Call) {
+      return transfer(Call, Add.Dst, Add.Src, {Nx, Ny, 1},
+                      api::ArrayCountsElements);
     };
-    StringRef Update = "cudaGraphExecMemcpyNodeSetParams";
-    addPair(Check, As(Update, host()), As(Update, Add.Src),
-            As("cudaGraphMemcpyNodeSetParams", Add.Src));
+    auto UpdateFrom = [&](const Endpoint &Source) {
+      return finding(Check, As("cudaGraphExecMemcpyNodeSetParams"),
+                     As("cudaGraphMemcpyNodeSetParams"), Evidence::Fails,
+                     {with(Add, [&](Transfer &Old) { Old.Src = Source; })});
+    };
+    add("confirmed", "true", UpdateFrom(host()));
+    add("refuted", "forged", UpdateFrom(Add.Src));
   }
 
   void forgeIndices() {

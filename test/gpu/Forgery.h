@@ -114,16 +114,17 @@ public:
     return A;
   }
 
-  template <class Operation>
-  static Finding finding(llvm::StringRef Check, Operation Written,
-                         Operation Corrected,
-                         Evidence::OutcomeType Expected = Evidence::Fails) {
+  template <class Kind>
+  static Finding finding(llvm::StringRef Check, Kind Written, Kind Corrected,
+                         Evidence::OutcomeType Expected = Evidence::Fails,
+                         std::vector<Evidence::Operation> Earlier = {}) {
     Finding F;
     F.Check = F.Fingerprint = Check.str();
     F.At.Path = "forged.cu";
     F.Message = "forged";
     F.Proof = std::make_shared<Evidence>(
-        Evidence{std::move(Written), std::move(Corrected), Expected, nullptr});
+        Evidence{std::move(Written), std::move(Corrected), Expected,
+                 std::move(Earlier)});
     return F;
   }
 

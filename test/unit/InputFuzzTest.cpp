@@ -177,7 +177,8 @@ TEST_F(InputFuzz, ADamagedCacheEntryIsRefused) {
     EXPECT_FALSE(Product::open(mangled(Sealed)));
     std::string Bytes = mangled(pack(Result));
     if (std::optional<Parsed> Read = unpack<Parsed>(Bytes))
-      EXPECT_EQ(pack(*Read).size(), Bytes.size());
+      EXPECT_EQ(pack(unpack<Parsed>(pack(*Read)).value_or(Parsed())),
+                pack(*Read));
   }
 }
 

@@ -98,7 +98,7 @@ TEST_F(WitnessTest, KeepsTheUsersTextOutOfTheCode) {
 TEST_F(WitnessTest, AResultHoldsOnlyForTheCodeThatWasRun) {
   Finding F = narrowed(upload());
   Verdicts Run;
-  Run.Entries.push_back({F.Check, F.Fingerprint, makeWitness(F).Digest,
+  Run.Entries.push_back({F.Check, F.Fingerprint, makeWitness(F).Claim,
                          Verdict{Verdict::Confirmed, "seen"}});
   F.At.Line += 10;
   EXPECT_EQ(Run.verdictFor(F).Kind, Verdict::Confirmed);
@@ -106,6 +106,24 @@ TEST_F(WitnessTest, AResultHoldsOnlyForTheCodeThatWasRun) {
   Verdict Changed = Run.verdictFor(narrowed(upload()));
   EXPECT_EQ(Changed.Kind, Verdict::Inconclusive);
   EXPECT_TRUE(Changed.IsOutOfDate);
+}
+
+TEST_F(WitnessTest, EvidenceThatIsReadBackGivesTheSameWitness) {
+  Finding F = narrowed(upload());
+  std::string Bytes = serialize(*F.Proof);
+  Finding Read = F;
+  Read.Proof = deserializeEvidence(Bytes);
+  ASSERT_TRUE(Read.Proof);
+  EXPECT_EQ(makeWitness(Read).Source, makeWitness(F).Source);
+  for (size_t Length = 0; Length < Bytes.size(); ++Length)
+    EXPECT_FALSE(deserializeEvidence(Bytes.substr(0, Length)));
+}
+
+/// Users' results are stored under it.
+TEST_F(WitnessTest, TheKeyOfEvidenceIsTheSameInEachReleaseAndForAnyNames) {
+  EXPECT_EQ(keyOf(*narrowed(upload()).Proof), "8dcb8178d1086684");
+  Nx = input("columns");
+  EXPECT_EQ(keyOf(*narrowed(upload()).Proof), "8dcb8178d1086684");
 }
 
 /// Whatever is chosen meets the demands, and what can be met is.
@@ -167,7 +185,7 @@ std::string errorOf(llvm::StringRef Json) {
 }
 
 TEST(VerdictsTest, NamesWhatIsWrongWithAFile) {
-  EXPECT_THAT(errorOf(R"({"version": 2})"), HasSubstr("version 2"));
+  EXPECT_THAT(errorOf(R"({"version": 3})"), HasSubstr("version 3"));
   EXPECT_THAT(errorOf(R"({"version": 1})"), HasSubstr("results.gpu"));
   EXPECT_THAT(errorOf("[]"), HasSubstr("expected object"));
   EXPECT_THAT(errorOf(R"({"version": 1, "gpu": "", "driver": "", "toolkit": "",

@@ -1,4 +1,5 @@
 #include "command/Command.h"
+#include "diagnose/Check.h"
 #include "parse/Parse.h"
 #include "support/Build.h"
 #include "support/Paths.h"
@@ -76,6 +77,14 @@ cl::opt<bool>
     Quiet("quiet", Ours,
           cl::desc("Print no summary, unless something was not checked"));
 
+cl::bits<DumpKind> Dumps(
+    "dump", cl::CommaSeparated, Ours,
+    cl::desc("Print what the analysis sees, to stderr"),
+    cl::values(clEnumValN(DumpIR, "ir", "each file's functions"),
+               clEnumValN(DumpEvents, "events", "what each entry point does"),
+               clEnumValN(DumpUnits, "units",
+                          "the sizes that seem to be counts")));
+
 Error readShard(Options &Asked) {
   auto [Index, Count] = StringRef(Shard).split('/');
   if (Index.getAsInteger(10, Asked.ShardIndex) ||
@@ -129,6 +138,7 @@ Expected<Options> parseCommandLine(std::vector<const char *> Arguments,
   if (!NoCache && !NoShortcuts && CacheSize > 0)
     Asked.CacheFolder = Cache::defaultFolder();
   Asked.CacheBytes = uint64_t(CacheSize) << 20;
+  Asked.Dumps = Dumps.getBits();
   Asked.Verbose = Verbose;
   Asked.Quiet = Quiet && !Verbose;
   Asked.Profile = Profile;

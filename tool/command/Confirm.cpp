@@ -2,6 +2,7 @@
 #include "command/Command.h"
 #include "confirm/Bundle.h"
 #include "confirm/Verdicts.h"
+#include "support/Files.h"
 #include "support/Paths.h"
 #include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
@@ -50,15 +51,12 @@ Expected<Verdicts> runBundle(StringRef Folder, const Options &Asked) {
 }
 
 Expected<Verdicts> runHere(ArrayRef<Witness> Witnesses, const Options &Asked) {
-  SmallString<128> Folder;
-  if (std::error_code Code =
-          sys::fs::createUniqueDirectory("cuda-tidy", Folder))
-    return failure("cannot make a temporary folder: " + Code.message());
-  Error Unwritten = confirm::writeBundle(Folder, Witnesses);
-  Expected<Verdicts> Said = Unwritten ? Expected<Verdicts>(std::move(Unwritten))
-                                      : runBundle(Folder, Asked);
-  sys::fs::remove_directories(Folder);
-  return Said;
+  Expected<std::unique_ptr<ScratchFolder>> Folder = ScratchFolder::create();
+  if (!Folder)
+    return Folder.takeError();
+  if (Error Unwritten = confirm::writeBundle((*Folder)->Path, Witnesses))
+    return Unwritten;
+  return runBundle((*Folder)->Path, Asked);
 }
 
 int emit(Results &All, ArrayRef<Witness> Witnesses, const Options &Asked) {
@@ -110,7 +108,7 @@ Error rejectConfirmFlags() {
   return Error::success();
 }
 
-int runConfirm(const Options &Given) {
+int runConfirm(const Options &Asked) {
   const bool Emits = Emit.getNumOccurrences();
   std::optional<Verdicts> Stored;
   if (Emits && ResultsPath.getNumOccurrences())
@@ -121,8 +119,6 @@ int runConfirm(const Options &Given) {
     if (Error Unread = Verdicts::read(ResultsPath).moveInto(Stored))
       return reportTrouble(std::move(Unread));
 
-  Options Asked = Given;
-  Asked.KeepProofs = true;
   Expected<Results> All = runSelected(Asked);
   if (!All)
     return reportTrouble(All.takeError());

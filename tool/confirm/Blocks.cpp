@@ -77,6 +77,8 @@ private:
     auto New = P.Blocks.emplace_back(std::make_shared<Block>());
     if (At.Into)
       static_cast<Buffer &>(*New) = *At.Into;
+    if (At.Space == Space::Pinned)
+      New->Space = At.Space;
     if (New->Name.empty())
       New->Name = T.Does != api::Action::Copy ? "memory"
                   : IsDst                     ? "destination"

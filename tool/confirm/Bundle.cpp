@@ -1,11 +1,11 @@
 #include "confirm/Bundle.h"
 #include "confirm/Plan.h"
 #include "confirm/Speller.h"
+#include "support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/raw_ostream.h"
 
 using llvm::StringRef;
 namespace fs = llvm::sys::fs;
@@ -25,13 +25,6 @@ static std::string asWord(StringRef Text) {
   for (char C : Text)
     Word += llvm::isAlnum(C) || C == '-' ? C : '_';
   return Word.empty() ? "_" : Word;
-}
-
-static llvm::Error write(const llvm::Twine &Path, StringRef Text) {
-  return llvm::writeToOutput(Path.str(), [&](llvm::raw_ostream &Out) {
-    Out << Text;
-    return llvm::Error::success();
-  });
 }
 
 /// Removes an earlier bundle's witnesses, and refuses anything else.
@@ -65,7 +58,7 @@ llvm::Error writeBundle(StringRef Folder, llvm::ArrayRef<Witness> Witnesses) {
     std::string Name = llvm::formatv("{0,0+3}-{1}", ++Count, asWord(W.Check));
     Files.emplace_back(Name + ".cu", W.Source);
     List += llvm::join_items(" ", Name, W.IsTimed ? "timed" : "untimed",
-                             W.UsesCublas ? "cublas" : "cuda", W.Digest,
+                             W.UsesCublas ? "cublas" : "cuda", W.Claim,
                              asWord(W.Check), asWord(W.Fingerprint),
                              asComment(W.Place)) +
             "\n";
@@ -73,7 +66,7 @@ llvm::Error writeBundle(StringRef Folder, llvm::ArrayRef<Witness> Witnesses) {
   // The list marks the folder as a bundle, even if a later write fails.
   Files.emplace(Files.begin(), ListName, List);
   for (const auto &[Name, Text] : Files)
-    if (llvm::Error Failure = write(Folder + "/" + Name, Text))
+    if (llvm::Error Failure = replaceFile(Folder + "/" + Name, Text, Sync::No))
       return Failure;
   if (std::error_code Failure = fs::setPermissions(
           Folder + "/run", fs::all_read | fs::all_exe | fs::owner_write))

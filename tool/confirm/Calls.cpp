@@ -27,7 +27,7 @@ public:
         Name(T.Call->CudaName), Driver(isDriver(*T.Call)) {}
 
   llvm::Expected<CallText> write() {
-    std::vector<StringRef> Records = recordsOf(*T.Call);
+    llvm::ArrayRef<StringRef> Records = T.Call->Records;
     Lines Arguments;
     size_t Next = 0;
     for (auto [Position, Means] : llvm::enumerate(T.Call->Roles))
@@ -224,7 +224,7 @@ private:
     if (Driver && Name.contains("Mem") &&
         (Name.contains("GraphAdd") || T.has(api::ExecUpdate)))
       Rest = {"witness::context()"};
-    if (Name.contains("Async"))
+    if (T.Call->Traits & api::OnStream)
       Rest.push_back("witness::stream()");
     return Rest;
   }
@@ -253,21 +253,6 @@ private:
     return ByValue ? Variable : "&" + Variable;
   }
 
-  std::string enumerator(StringRef Path, int64_t Value) const {
-    if (Path == "resType")
-      return Value == 2 ? "cudaResourceTypeLinear" : "cudaResourceTypePitch2D";
-    if (Path == "type" && Driver)
-      return Value == 1 ? "CU_GRAPH_NODE_TYPE_MEMCPY"
-                        : "CU_GRAPH_NODE_TYPE_MEMSET";
-    if (Path == "type")
-      return Value == 1 ? "cudaGraphNodeTypeMemcpy" : "cudaGraphNodeTypeMemset";
-    if (Driver)
-      return Value == 1 ? "CU_MEMCPY_OPERAND_TYPE_POINTER"
-                        : "CU_MEMCPY_OPERAND_TYPE_ARRAY";
-    return Value == 1 ? "cudaMemcpyOperandTypePointer"
-                      : "cudaMemcpyOperandTypeArray";
-  }
-
   std::string required(StringRef Path) const {
     if (Path == "srcAccessOrder")
       return Driver ? "CU_MEMCPY_SRC_ACCESS_ORDER_STREAM"
@@ -289,18 +274,17 @@ private:
       }
     };
     const api::Layout &L = *layoutOf(Record, T);
-    for (auto [Path, Value] : L.Tags)
-      Assign(Path, enumerator(Path, Value));
+    for (const api::Tag &Tag : L.Tags)
+      Assign(Tag.Path, (Driver ? Tag.Driver : Tag.Runtime).str());
     for (const api::Member &M : L.Members) {
       if (M.Means == Role::Required)
         Assign(M.Path, required(M.Path));
       else if (M.Means != Role::Fields)
         Assign(M.Path, value(M.Means));
-      else if (M.Path.ends_with("desc"))
+      else if (M.Record == "cudaChannelFormatDesc")
         Assign(M.Path, "witness::formatOf(sizeof(T))");
       else
-        assignFields(recordOfMember(M.Path, Driver), Variable,
-                     Prefix + M.Path.str() + ".");
+        assignFields(M.Record, Variable, Prefix + M.Path.str() + ".");
     }
     if (Record == "CUgraphNodeParams_st")
       Assign(L.Sets ? "memset.ctx" : "memcpy.copyCtx", "witness::context()");
@@ -324,7 +308,7 @@ private:
 llvm::Expected<CallText> writeCall(const Transfer &T, const Plan &P,
                                    const BlockNames &Names, Speller &Spell,
                                    StringRef Struct) {
-  std::vector<StringRef> Records = recordsOf(*T.Call);
+  llvm::ArrayRef<StringRef> Records = T.Call->Records;
   if (size_t(llvm::count(T.Call->Roles, Role::Fields)) != Records.size() ||
       !llvm::all_of(Records, [&](StringRef R) { return layoutOf(R, T); }))
     return refusal("no witness can call " + T.Call->Name);

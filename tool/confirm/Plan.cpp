@@ -216,15 +216,18 @@ static void mendSharedFaults(Plan &P, Mending Mend) {
     P.Departures.push_back("other faults of the call are mended in both runs");
 }
 
-static void findPrevious(Plan &P) {
+static void findPrevious(const Evidence &Proof, Plan &P) {
   const Transfer &T = P.Written;
   auto Changes = [](const Transfer &Form) {
     return hasRole(Form, api::Role::Node);
   };
   if (!Changes(T) && !Changes(P.Corrected))
     return;
-  bool Known = T.Replaces && T.Replaces->Unset.empty();
-  P.Previous = Known ? *T.Replaces : P.Corrected;
+  const Transfer *First = Proof.Earlier.empty()
+                              ? nullptr
+                              : std::get_if<Transfer>(&Proof.Earlier.back());
+  bool Known = First && First->Unset.empty();
+  P.Previous = Known ? *First : P.Corrected;
   P.Previous->Unset.clear();
   // Where the update itself is the fault, it brings a source of its own.
   Pointer &Source = P.Previous->Src.Linear;
@@ -247,7 +250,7 @@ static llvm::Error planMoves(const Evidence &Proof, Mending Mend, Plan &P) {
     if (!P.Packs && !P.RowLoop)
       return refusal("the loop has no counter");
   }
-  findPrevious(P);
+  findPrevious(Proof, P);
   std::vector<Transfer *> Forms = {&P.Corrected, &P.Written};
   if (P.Previous)
     Forms.push_back(&*P.Previous);
@@ -305,8 +308,7 @@ static llvm::Error planLoads(Plan &P) {
 }
 
 static Transfer asTransfer(const Access &A) {
-  Transfer T;
-  static_cast<Operation &>(T) = A;
+  Transfer T(A);
   T.Does = Action::Nothing;
   T.Dst.Linear = A.Where;
   T.Dst.Claimed = A.OnDevice ? api::Space::Device : api::Space::Unknown;

@@ -2,16 +2,11 @@
 #ifndef CUDATIDY_CONFIRM_RECORDS_H
 #define CUDATIDY_CONFIRM_RECORDS_H
 
-#include "model/Operation.h"
+#include "model/Event.h"
 
 namespace cudatidy::confirm {
 
 bool isDriver(const api::Function &F);
-
-/// The types of the call's struct parameters, which the table leaves to the
-/// headers.
-std::vector<llvm::StringRef> recordsOf(const api::Function &F);
-llvm::StringRef recordOfMember(llvm::StringRef Path, bool Driver);
 
 /// Of a struct that holds a union, the alternative that \p T uses.
 const api::Layout *layoutOf(llvm::StringRef Record, const Transfer &T);

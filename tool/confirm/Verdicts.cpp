@@ -9,7 +9,7 @@ namespace json = llvm::json;
 
 namespace cudatidy::confirm {
 
-constexpr int64_t FormatVersion = 1;
+constexpr int64_t FormatVersion = 2;
 constexpr StringRef VerdictNames[] = {"confirmed", "latent", "tolerated",
                                       "refuted", "inconclusive"};
 
@@ -21,7 +21,7 @@ static bool fromJSON(const json::Value &Value, Verdicts::Entry &E,
   std::string Name;
   if (!Fields || !Fields.map("check", E.Check) ||
       !Fields.map("fingerprint", E.Fingerprint) ||
-      !Fields.map("witness", E.Digest) || !Fields.map("verdict", Name) ||
+      !Fields.mapOptional("claim", E.Claim) || !Fields.map("verdict", Name) ||
       !Fields.map("evidence", E.Said.Evidence))
     return false;
   const StringRef *Known = llvm::find(VerdictNames, Name);
@@ -51,15 +51,18 @@ llvm::Expected<Verdicts> Verdicts::parse(StringRef Json) {
   int64_t Version = 0;
   if (!Fields || !Fields.map("version", Version))
     return Root.getError();
-  if (Version != FormatVersion)
+  if (Version < 1 || Version > FormatVersion)
     return refusal("the results have version " + llvm::Twine(Version) +
-                   ", and this cuda-tidy reads version " +
+                   ", and this cuda-tidy reads versions 1 to " +
                    llvm::Twine(FormatVersion) + "; emit the bundle again");
   Verdicts All;
   if (!Fields.map("gpu", All.Gpu) || !Fields.map("driver", All.Driver) ||
       !Fields.map("toolkit", All.Toolkit) ||
       !Fields.map("results", All.Entries))
     return Root.getError();
+  if (Version > 1 &&
+      llvm::any_of(All.Entries, [](const Entry &E) { return E.Claim.empty(); }))
+    return refusal("a result has no \"claim\"");
   for (std::string *Text : {&All.Gpu, &All.Driver, &All.Toolkit})
     *Text = asComment(*Text);
   return All;
@@ -80,9 +83,11 @@ Verdict Verdicts::verdictFor(const Witness &W) const {
     return {Verdict::Inconclusive, W.WhyNone};
   bool Changed = false;
   for (const Entry &E : Entries) {
-    if (E.Check != W.Check || E.Fingerprint != W.Fingerprint)
+    bool IsOld = E.Claim.empty();
+    if (E.Check != W.Check || (E.Fingerprint != W.Fingerprint &&
+                               !(IsOld && E.Fingerprint == W.InWrapper)))
       continue;
-    Changed = E.Digest != W.Digest;
+    Changed = !IsOld && E.Claim != W.Claim;
     if (Changed)
       continue;
     Verdict Said = E.Said;

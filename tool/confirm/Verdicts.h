@@ -27,7 +27,9 @@ llvm::StringRef nameOf(Verdict::KindType Kind);
 
 struct Verdicts {
   struct Entry {
-    std::string Check, Fingerprint, Digest;
+    std::string Check, Fingerprint;
+    /// Empty in version 1, where the fingerprint alone names the finding.
+    std::string Claim;
     Verdict Said;
   };
 
@@ -37,7 +39,7 @@ struct Verdicts {
   static llvm::Expected<Verdicts> parse(llvm::StringRef Json);
   static llvm::Expected<Verdicts> read(llvm::StringRef Path);
 
-  /// A result counts only for the very witness that was run.
+  /// A result counts only for the very evidence that was tried.
   Verdict verdictFor(const Witness &W) const;
   /// \p F must still have its Proof.
   Verdict verdictFor(const Finding &F) const {

@@ -4,7 +4,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/xxhash.h"
 
 using llvm::StringRef;
 
@@ -68,7 +67,7 @@ static llvm::Error writeSource(const Finding &F, const Plan &P,
     return Line.contains("CHECK(cublas");
   });
   std::string Code = writeCode(*Text, Chosen, *F.Proof, W);
-  W.Digest = llvm::utohexstr(llvm::xxh3_64bits(Code), true, 16);
+  W.Claim = keyOf(*F.Proof);
   W.Source = writeHeading(F, W) + Code;
   return llvm::Error::success();
 }
@@ -97,6 +96,7 @@ Witness makeWitness(const Finding &F) {
   Witness W;
   W.Check = F.Check;
   W.Fingerprint = F.Fingerprint;
+  W.InWrapper = F.InWrapper.Fingerprint;
   W.Place = llvm::formatv("{0}:{1}:{2}", llvm::sys::path::filename(F.At.Path),
                           F.At.Line, F.At.Column);
   if (llvm::Error Failure = build(F, W))

@@ -13,9 +13,11 @@ struct Witness {
   /// Empty if there can be no witness.
   std::string Source;
   std::string WhyNone;
-  /// A hash of the code, less its heading. It changes with any size, type or
-  /// call that the witness takes from the program, and not when lines move.
-  std::string Digest;
+  /// The key of the finding's evidence. It changes with any size, type or call
+  /// that the witness takes from the program, and not when lines move.
+  std::string Claim;
+  /// The fingerprint of the place in a wrapper, if a caller is blamed.
+  std::string InWrapper;
   /// Where the witness departs from the program; told with its verdict.
   std::vector<std::string> Departures;
   /// Its run is timed, so it needs the GPU to itself.

@@ -5,6 +5,7 @@
 #include "editors/Recover.h"
 #include "editors/Seam.h"
 #include "editors/Translate.h"
+#include "project/ClangFlags.h"
 #include "support/Paths.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
@@ -80,6 +81,9 @@ Errors wrapRun(tidy::ClangTidyContext &Context,
 
 tidy::ClangTidyOptions wrapGetOptions(Provider *Sources, StringRef File) {
   tidy::ClangTidyOptions Options = realGetOptions(Sources, File);
+  for (auto *Flags : {&Options.ExtraArgs, &Options.ExtraArgsBefore})
+    if (*Flags)
+      *Flags = harmlessFlags(**Flags);
   std::string FromFiles, FromCommandLine;
   for (const auto &[Layer, Origin] : Sources->getRawOptions(File))
     (Origin == Provider::OptionsSourceTypeCheckCommandLineOption

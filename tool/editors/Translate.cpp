@@ -1,6 +1,7 @@
 #include "editors/Translate.h"
 #include "editors/Recover.h"
 #include "parse/Parse.h"
+#include "project/ClangFlags.h"
 #include "project/Project.h"
 #include "support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
@@ -180,13 +181,13 @@ Words remembered(const CompileCommand &Command, StringRef File,
 void translateForClang(CompileCommand &Command, StringRef File) {
   Words &Line = Command.CommandLine;
   const Toolchain *Tools = toolchainFor(Line);
-  if (!Tools || Line.empty())
+  if (Line.empty())
     return;
-  Words Translated = remembered(Command, absolutePath(File), *Tools);
-  if (!Translated.empty())
-    Line = std::move(Translated);
-  else if (none_of(Line,
-                   [](StringRef W) { return W.starts_with("-resource-dir"); }))
+  Words Translated =
+      Tools ? remembered(Command, absolutePath(File), *Tools) : Words();
+  Line = Translated.empty() ? harmlessCommand(Line) : std::move(Translated);
+  if (Tools &&
+      none_of(Line, [](StringRef W) { return W.starts_with("-resource-dir"); }))
     Line.insert(find(Line, "--"), "-resource-dir=" + Tools->Resources);
 }
 

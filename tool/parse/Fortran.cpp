@@ -2,6 +2,7 @@
 #include "frontend/fortran/Lower.h"
 #include "ir/Serialize.h"
 #include "model/Finding.h"
+#include "support/Lines.h"
 #include "support/Pack.h"
 #include "support/Paths.h"
 #include "support/Text.h"
@@ -11,14 +12,6 @@
 using namespace llvm;
 
 namespace cudatidy {
-
-std::string withLineFeeds(StringRef Text) {
-  std::string Lines = Text.str();
-  for (size_t I = 0; I < Lines.size(); ++I)
-    if (Lines[I] == '\r' && Lines[I + 1] != '\n')
-      Lines[I] = '\n';
-  return Lines;
-}
 
 static Parsed refusal(StringRef Cause) {
   Parsed Result;

@@ -7,9 +7,6 @@
 
 namespace cudatidy {
 
-/// \p Text with LF for each CR that ends a line by itself. Offsets stay.
-std::string withLineFeeds(llvm::StringRef Text);
-
 /// Adds to \p Needs what it reads. Fails in a build without the front end.
 Parsed parseWithFlang(const Job &Work, std::vector<Dependency> &Needs);
 

@@ -18,8 +18,8 @@
 #include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Sema/SemaCUDA.h"
+#include "clang/Serialization/ASTWriter.h"
 #include "clang/Tooling/Tooling.h"
-#include "llvm/Support/FileUtilities.h"
 
 using namespace clang;
 
@@ -183,17 +183,27 @@ private:
 
 class PrecompileAction : public Tolerant<GeneratePCHAction> {
 public:
-  using Tolerant::Tolerant;
+  PrecompileAction(Parsed &Result, std::shared_ptr<PCHBuffer> Bytes)
+      : Tolerant(Result), Bytes(std::move(Bytes)) {}
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef File) override {
     std::vector<std::unique_ptr<ASTConsumer>> Both;
     Both.push_back(std::make_unique<PreludeTrimmer>(Compiler));
-    Both.push_back(GeneratePCHAction::CreateASTConsumer(Compiler, File));
-    if (!Both.back())
-      return nullptr;
+    // GeneratePCHAction would write a file, which an interrupt leaves behind.
+    Both.push_back(std::make_unique<PCHGenerator>(
+        Compiler.getPreprocessor(), Compiler.getModuleCache(), File,
+        /*isysroot=*/"", Bytes,
+#if LLVM_VERSION_MAJOR >= 22
+        Compiler.getCodeGenOpts(),
+#endif
+        Compiler.getFrontendOpts().ModuleFileExtensions,
+        /*AllowASTWithErrors=*/false, /*IncludeTimestamps=*/false));
     return std::make_unique<MultiplexConsumer>(std::move(Both));
   }
+
+private:
+  std::shared_ptr<PCHBuffer> Bytes;
 };
 
 /// Runs an action, if \p Adjust agrees to the invocation that the driver made.
@@ -324,11 +334,7 @@ Parsed parseWithClang(const Job &Work, StringRef Precompiled,
 }
 
 std::string precompile(const Prelude &Start, std::vector<Dependency> &Needs) {
-  SmallString<128> Output;
-  if (llvm::sys::fs::createTemporaryFile("cuda-tidy", "pch", Output))
-    return "";
-  llvm::FileRemover Remove(Output);
-
+  auto Bytes = std::make_shared<PCHBuffer>();
   Job Work;
   Work.Start = Start;
   std::vector<std::string> Command = commandOf(Start);
@@ -338,19 +344,18 @@ std::string precompile(const Prelude &Start, std::vector<Dependency> &Needs) {
   auto Adjust = [&](CompilerInvocation &Invocation) {
     FrontendOptions &Options = Invocation.getFrontendOpts();
     Options.ProgramAction = frontend::GeneratePCH;
-    Options.OutputFile = std::string(Output);
-    Options.IncludeTimestamps = false;
     Options.DisableFree = Invocation.getCodeGenOpts().DisableFree = false;
     Options.SkipFunctionBodies = Start.SkipSystemBodies;
     Invocation.getLangOpts().PCHInstantiateTemplates = true;
     Disk->beginParse();
     return Result.ErrorCount == 0;
   };
-  Runner(std::make_unique<PrecompileAction>(Result), Adjust)
+  Runner(std::make_unique<PrecompileAction>(Result, Bytes), Adjust)
       .run(std::move(Command), Disk, Result);
   Disk->addNeedsTo(Needs);
-  auto Bytes = llvm::MemoryBuffer::getFile(Output);
-  return Bytes && Result.ErrorCount == 0 ? (*Bytes)->getBuffer().str() : "";
+  if (!Bytes->IsComplete || Result.ErrorCount)
+    return "";
+  return {Bytes->Data.begin(), Bytes->Data.end()};
 }
 
 std::vector<std::string> searchedFolders(std::vector<std::string> Command) {

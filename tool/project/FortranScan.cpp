@@ -1,7 +1,7 @@
 #include "project/FortranScan.h"
-#include "parse/Fortran.h"
 #include "project/Includes.h"
 #include "project/Walk.h"
+#include "support/Lines.h"
 #include "support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"

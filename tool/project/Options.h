@@ -32,8 +32,8 @@ struct Options {
   uint64_t CacheBytes = uint64_t(1) << 30;
   /// Precompile the prelude, and skip the bodies and files that cannot matter.
   bool Shortcuts = true;
-  /// Check again in this process, so that findings have a Proof.
-  bool KeepProofs = false;
+  /// A bit for each DumpKind.
+  unsigned Dumps = 0;
 
   bool Verbose = false, Quiet = false;
   bool Profile = false;

@@ -10,21 +10,8 @@ using namespace llvm;
 
 namespace cudatidy {
 
-template <class Archive> void fields(Archive &A, Place &P) {
-  A(P.Path, P.Offset, P.Length, P.Line, P.Column, P.EndLine, P.EndColumn);
-}
-template <class Archive> void fields(Archive &A, Note &N) {
-  A(N.At, N.Message);
-}
-template <class Archive> void fields(Archive &A, Edit &E) { A(E.At, E.Text); }
-template <class Archive> void fields(Archive &A, Finding &F) {
-  A(F.Check, F.At, F.Message, F.Notes, F.Fix, F.Fingerprint);
-}
-template <class Archive> void fields(Archive &A, SourceFile &F) {
-  A(F.Path, F.Text);
-}
 template <class Archive> void fields(Archive &A, Checked &R) {
-  A(R.Findings, R.Unfinished, R.Texts);
+  A(static_cast<Report &>(R), R.Texts);
 }
 
 namespace {
@@ -48,7 +35,7 @@ void addGroups(ArrayRef<const Sides *> All, StringRef Layer,
       Hosts.push_back(&File->Host.Links);
     }
   std::vector<Group> DeviceGroups;
-  for (const std::vector<size_t> &Linked : linkGroups(Hosts)) {
+  for (const std::vector<size_t> &Linked : ir::linkGroups(Hosts)) {
     if (none_of(Linked, [&](size_t I) { return Files[I]->Layer == Layer; }))
       continue;
     Group Host, Device;
@@ -76,16 +63,17 @@ std::vector<Group> groupsOf(ArrayRef<const Sides *> Files) {
   return Groups;
 }
 
-void keepTexts(Checked &Result) {
+void keepTexts(Checked &Result, ArrayRef<const ir::Module *> Modules) {
   StringSet<> Wanted;
   for (const Finding &Found : Result.Findings) {
     Wanted.insert(Found.At.Path);
+    Wanted.insert(Found.InWrapper.At.Path);
     for (const Note &Each : Found.Notes)
       Wanted.insert(Each.At.Path);
     for (const Edit &Each : Found.Fix)
       Wanted.insert(Each.At.Path);
   }
-  for (const std::unique_ptr<ir::Module> &Module : Result.Modules)
+  for (const ir::Module *Module : Modules)
     for (const SourceFile &File : Module->Files)
       if (Wanted.erase(File.Path))
         Result.Texts.push_back(File);
@@ -131,10 +119,6 @@ public:
           Results[Misses[I]] = std::move(*Made);
           Store.store(keyOf(Groups[Misses[I]]), Product::seal(*Bytes, {}));
         });
-    // Proofs cannot leave a worker, but what a worker survived is safe here.
-    for (auto [Members, Result] : zip(Groups, Results))
-      if (Asked.KeepProofs && !Result.Findings.empty())
-        Result = checkHere(Members);
     for (const auto &[Index, Cause] : Deaths)
       Results[Index] = salvage(Groups[Index], Cause);
     return Results;
@@ -145,7 +129,8 @@ public:
     for (Checked &Part : Parts) {
       move(Part.Findings, std::back_inserter(All.Findings));
       move(Part.Texts, std::back_inserter(All.Texts));
-      move(Part.Modules, std::back_inserter(All.Modules));
+      move(Part.Reached, std::back_inserter(All.Reached));
+      All.Dump += Part.Dump;
       append_range(All.Unfinished, Part.Unfinished);
       append_range(All.Failures, Part.Failures);
     }
@@ -165,7 +150,10 @@ private:
       Singles.push_back({Member});
     Result = merge(run(Singles));
     for (const Shelved *Member : Members)
-      Result.Unfinished.push_back(Member->Links.Path);
+      Result.Unfinished.emplace_back(
+          Member->Links.Path,
+          "the files linked to it were checked one by one, as their analysis " +
+              Cause);
     return Result;
   }
 
@@ -186,12 +174,14 @@ private:
           return Value->second;
       return std::nullopt;
     };
+    Rules.Dumps = Asked.Dumps;
     Checked Result;
+    std::vector<std::unique_ptr<ir::Module>> Loaded;
     std::vector<const ir::Module *> Modules;
     for (const Shelved *Member : Members)
-      Modules.push_back(Result.Modules.emplace_back(load(*Member)).get());
+      Modules.push_back(Loaded.emplace_back(load(*Member)).get());
     static_cast<Report &>(Result) = check(Modules, Rules);
-    keepTexts(Result);
+    keepTexts(Result, Modules);
     return Result;
   }
 
@@ -204,7 +194,7 @@ private:
 
   std::string keyOf(const Group &Members) const {
     Packer Key;
-    Key(StringRef(build::FindingSources));
+    Key(StringRef(build::FindingSources), Asked.Dumps);
     for (const Shelved *Member : Members) {
       Key(Member->Hash);
       for (const std::string &Path : Member->Links.Files) {

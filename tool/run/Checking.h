@@ -21,8 +21,6 @@ struct Checked : Report {
   std::vector<std::pair<std::string, std::string>> Failures;
   /// The files in which the findings have a place.
   std::vector<SourceFile> Texts;
-  /// What the findings' proofs point into, if they were kept.
-  std::vector<std::unique_ptr<ir::Module>> Modules;
 };
 
 /// The findings are in no order, and one may come more than once. \p Guesses

@@ -1,5 +1,6 @@
 #include "run/Run.h"
 #include "run/Checking.h"
+#include "run/HeaderFilter.h"
 #include "run/NoLint.h"
 #include "run/Reading.h"
 #include "run/Status.h"
@@ -28,14 +29,14 @@ public:
       return Found.takeError();
     for (const auto &[Path, Cause] : Found->Failures)
       addReason(Reports[Path], FileReport::Failed, "the analysis " + Cause);
-    for (const std::string &Path : Found->Unfinished)
+    for (const auto &[Path, Cause] : Found->Unfinished)
       addReason(Reports[Path], FileReport::Partial,
-                "the analysis stopped before it had followed every value");
+                "the analysis did not follow every value: " + Cause);
+    errs() << Found->Dump;
     for (const Task &File : Tasks)
       if (!File.IsContext)
         Out.Files.emplace_back(std::move(Reports[File.File.Path])).Path =
             File.File.Path;
-    Out.Modules = std::move(Found->Modules);
     for (SourceFile &File : Found->Texts)
       Out.Texts.try_emplace(File.Path, std::move(File.Text));
     keepShown(std::move(Found->Findings));
@@ -46,14 +47,11 @@ public:
 
 private:
   void keepShown(std::vector<Finding> Findings) {
-    StringSet<> Named, Covered;
-    for (const Task &File : Tasks) {
-      if (File.File.Named)
-        Named.insert(File.File.Path);
+    StringSet<> Covered;
+    for (const Task &File : Tasks)
       if (!File.IsContext)
         for (const Source *Read : File.Reads.Files)
           Covered.insert(Read->Path);
-    }
     bool HasContext = any_of(Tasks, [](const Task &T) { return T.IsContext; });
     IgnoreRules Excluded = exclusions(Asked.Excludes, Asked.Paths);
     auto IsShown = [&](const Finding &Found) {
@@ -62,12 +60,13 @@ private:
           none_of(Found.Notes,
                   [&](const Note &N) { return Covered.contains(N.At.Path); }))
         return false;
-      // Checking has read the configuration of each file in a module.
-      if (isHeader(Path) && !Named.contains(Path) &&
-          !cantFail(Sources.Configuration.forFile(Path)).showsHeader(Path))
-        return false;
-      return !Excluded.covers(Path, false) &&
-             !isSuppressed(Out.textOf(Path), Found.At.Offset, Found.Check);
+      return passesHeaderFilter(Found, Tasks, Sources.Configuration) &&
+             !Excluded.covers(Path, false) &&
+             none_of(ArrayRef<const Place *>{&Found.At, &Found.InWrapper.At},
+                     [&](const Place *At) {
+                       return isSuppressed(Out.textOf(At->Path), At->Offset,
+                                           Found.Check);
+                     });
     };
 
     auto Key = [](const Finding &F) {

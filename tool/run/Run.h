@@ -45,8 +45,6 @@ struct GpuTrial {
 };
 
 struct Results {
-  /// Declared first, so that they outlive the proofs that point into them.
-  std::vector<std::unique_ptr<ir::Module>> Modules;
   /// Sorted by path.
   std::vector<FileReport> Files;
   /// Sorted by place, each once, less those that NOLINT or a filter hides.

@@ -92,7 +92,16 @@ size_t Baseline::hide(Results &All) const {
   for (const Entry &Each : Entries)
     ++Left[{sys::fs::exists(Each.Path) ? StringRef(Each.Path) : "", Each.Check,
             Each.Fingerprint}];
+  // An entry for a place in a wrapper accepts all the calls that show there.
+  std::vector<size_t *> Wrappers;
   erase_if(All.Findings, [&](const Finding &Found) {
+    for (StringRef File : {StringRef(Found.InWrapper.At.Path), StringRef()})
+      if (auto Known =
+              Left.find({File, Found.Check, Found.InWrapper.Fingerprint});
+          Known != Left.end()) {
+        Wrappers.push_back(&Known->second);
+        return true;
+      }
     for (StringRef File : {StringRef(Found.At.Path), StringRef()})
       if (auto Known = Left.find({File, Found.Check, Found.Fingerprint});
           Known != Left.end() && Known->second > 0) {
@@ -101,6 +110,9 @@ size_t Baseline::hide(Results &All) const {
       }
     return false;
   });
+
+  for (size_t *Used : Wrappers)
+    *Used = 0;
 
   StringSet<> Whole = wholeFiles(All);
   size_t Stale = 0;
@@ -117,7 +129,13 @@ void Baseline::update(const Results &All) {
   for (const Finding &Found : All.Findings)
     Seen.insert(Found.At.Path);
   erase_if(Entries, [&](const Entry &Each) {
-    return Seen.contains(Each.Path) || !sys::fs::exists(Each.Path);
+    // Each call of the wrapper now gets an entry of its own.
+    bool IsInWrapper = any_of(All.Findings, [&](const Finding &Found) {
+      return Found.InWrapper.Fingerprint == Each.Fingerprint &&
+             Found.InWrapper.At.Path == Each.Path;
+    });
+    return IsInWrapper || Seen.contains(Each.Path) ||
+           !sys::fs::exists(Each.Path);
   });
   for (const Finding &Found : All.Findings)
     Entries.push_back(

@@ -7,6 +7,7 @@
 #include "support/Warnings.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CachePruning.h"
+#include "llvm/Support/Endian.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <fcntl.h>
@@ -16,18 +17,25 @@ using namespace llvm;
 
 namespace cudatidy {
 
+static void appendNumber(std::string &Bytes, uint64_t Number) {
+  Bytes.resize(Bytes.size() + sizeof Number);
+  support::endian::write64le(&Bytes[Bytes.size() - sizeof Number], Number);
+}
+
 std::string Product::seal(std::string Bytes,
                           const std::vector<Dependency> &Needs) {
-  Bytes += pack(Needs, Bytes.size());
-  Bytes += pack(hashOf(Bytes));
+  size_t Size = Bytes.size();
+  Bytes += pack(Needs);
+  appendNumber(Bytes, Size);
+  appendNumber(Bytes, hashOf(Bytes));
   return Bytes;
 }
 
 static std::optional<uint64_t> takeLastNumber(StringRef &Bytes) {
-  auto Number = unpack<uint64_t>(Bytes.take_back(sizeof(uint64_t)));
-  if (Number)
-    Bytes = Bytes.drop_back(sizeof(uint64_t));
-  return Number;
+  if (Bytes.size() < sizeof(uint64_t))
+    return std::nullopt;
+  Bytes = Bytes.drop_back(sizeof(uint64_t));
+  return support::endian::read64le(Bytes.end());
 }
 
 std::optional<Product> Product::open(StringRef Sealed) {

@@ -170,12 +170,12 @@ void FunctionBuilder::call(const CallExpr *Call, const Node &Result) {
   if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(Call)) {
     const CallExpr *Shape = Launch->getConfig();
     bool Known = Shape && Shape->getNumArgs() >= 2 && !Shape->isTypeDependent();
-    Node Grid = Known ? address(Shape->getArg(0)) : Node();
-    Node Block = Known ? address(Shape->getArg(1)) : Node();
+    std::array<Node, 4> Settings;
+    for (unsigned I = 0; Known && I < std::min(Shape->getNumArgs(), 4U); ++I)
+      Settings[I] = I < 2 ? address(Shape->getArg(I)) : value(Shape->getArg(I));
     Code.Kind = Op::Launch;
     callCode(std::move(Code), Callee, Args);
-    Output->back().Kids.push_back(std::move(Grid));
-    Output->back().Kids.push_back(std::move(Block));
+    llvm::move(Settings, std::back_inserter(Output->back().Kids));
     return;
   }
 

@@ -152,6 +152,18 @@ private:
   std::optional<std::pair<Node, Node>> elements(const Node &Object,
                                                 clang::QualType T, Site At);
 
+  // Destructors.cpp
+  /// The call of the user's destructor for the object at \p Target, if any.
+  std::optional<Node> destruction(Node Target, clang::QualType T, Site At);
+  void destroyAtExit(Node Target, clang::QualType T, Site At);
+  void destroyPartsAtExit(const clang::CXXRecordDecl *Class);
+  void deleteObject(const clang::CXXDeleteExpr *Delete);
+
+  /// Whether what is being read lies too deep, which the function then records.
+  bool isTooDeep() {
+    F.IsCutShort |= Nesting >= limits::Nesting;
+    return Nesting >= limits::Nesting;
+  }
   Site site(const clang::Stmt *S);
   llvm::StringRef label(const Expr *E);
   const ir::Type *type(clang::QualType T) { return Shared.type(T); }

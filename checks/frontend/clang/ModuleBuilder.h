@@ -56,7 +56,9 @@ private:
   llvm::DenseMap<clang::FileID, const SourceFile *> Files;
   llvm::DenseMap<clang::FileID, bool> ToolkitFiles;
   llvm::DenseMap<const clang::Type *, const ir::Type *> Types;
-  llvm::DenseMap<const ir::Type *, const ir::Type *> PointerTypes;
+  llvm::DenseMap<std::pair<const ir::Type *, const clang::Decl *>,
+                 const ir::Type *>
+      PointerTypes;
   llvm::DenseMap<const clang::Decl *, unsigned> Globals;
   llvm::DenseMap<const clang::Decl *, llvm::StringRef> Keys;
   unsigned UniqueNames = 0;

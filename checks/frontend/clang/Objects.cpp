@@ -6,10 +6,6 @@ using namespace clang;
 
 namespace cudatidy::lowering {
 
-// A longer list is a table of data, not of sizes.
-constexpr unsigned MaxListLength = 64;
-constexpr unsigned MaxNesting = 200;
-
 Node FunctionBuilder::local(StringRef Name, const ir::Type *Of, Site At) {
   ir::Variable &Var = F.Locals.emplace_back();
   Var.Name = Name;
@@ -101,7 +97,7 @@ Node FunctionBuilder::variableAddress(const ValueDecl *D, Site At) {
 }
 
 Node FunctionBuilder::address(const Expr *E) {
-  if (!E || Nesting >= MaxNesting)
+  if (!E || isTooDeep())
     return {};
   llvm::SaveAndRestore Deeper(Nesting, Nesting + 1);
   E = E->IgnoreParens();
@@ -253,7 +249,7 @@ void FunctionBuilder::initializeList(const Node &Target, QualType T,
                                      Arguments Inits,
                                      const FieldDecl *UnionField,
                                      StringRef Label, Site At) {
-  if (Inits.size() > MaxListLength) {
+  if (Inits.size() > limits::ListItems) {
     emit(make(Op::Forget, nullptr, {}, Target));
     return;
   }

@@ -284,9 +284,6 @@ bool FunctionBuilder::callStandardFunction(const FunctionDecl *Callee,
     emit(make(Op::Forget, nullptr, {}, Result));
     return true;
   }
-  if (isOneOf(Name, {"free", "cudaFree", "cudaFreeHost", "cudaFreeArray"}) &&
-      Args.size() == 1)
-    return Yield(make(Op::Unknown, nullptr, {}, value(Args[0])));
 
   char Operator = llvm::StringSwitch<char>(Name.ltrim("_").ltrim("ul"))
                       .Case("min", 'm')

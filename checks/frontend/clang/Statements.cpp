@@ -65,6 +65,8 @@ void FunctionBuilder::lowerFunction(const FunctionDecl *Function) {
   F.Parameters = F.Locals.size() - 1;
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Source))
     memberInitializers(Constructor);
+  else if (isa<CXXDestructorDecl>(Source))
+    destroyPartsAtExit(Method->getParent());
   statement(Source->getBody());
 }
 
@@ -141,11 +143,9 @@ void FunctionBuilder::declare(const VarDecl *Var) {
         Output->back().Kids[0].Kind == Op::Local)
       Output->back().Value = 1;
   }
-  if (const CXXRecordDecl *Class = Var->getType()->getAsCXXRecordDecl();
-      Class && Class->hasDefinition() && Class->hasUserDeclaredDestructor() &&
-      !Shared.isLibrary(Class))
-    // Its destructor is not followed, and may write through what it holds.
-    emit(with(make(Op::Use, nullptr, {}, Target), 1));
+  // A variable that is returned in place lives on in the caller.
+  if (!Var->isNRVOVariable() && !Var->isInvalidDecl())
+    destroyAtExit(Target, Var->getType(), At);
   if (const auto *Parts = dyn_cast<DecompositionDecl>(Var))
     for (const BindingDecl *Each : Parts->bindings())
       declare(Each->getHoldingVar());

@@ -10,8 +10,6 @@ using namespace clang;
 
 namespace cudatidy::lowering {
 
-// Larger objects are buffers, whose fields are of no interest.
-constexpr int64_t MaxTypeBytes = 1 << 30;
 // The room for a field whose size depends on a template parameter.
 constexpr unsigned DependentFieldBytes = 64;
 
@@ -83,13 +81,21 @@ const ir::Type *ModuleBuilder::type(QualType Written) {
   if (Written->isPointerType() || Written->isReferenceType()) {
     // The pointee's typedefs matter, so a pointer is known by its pointee.
     const ir::Type *Pointee = type(Written->getPointeeType());
-    const ir::Type *&Known = PointerTypes[Pointee];
+    const auto *Alias = Written->getPointeeType()->getAs<TypedefType>();
+    // A library's `value_type` means nothing to the user.
+    if (Alias && Alias->getDecl()->isCXXClassMember() &&
+        isLibrary(Alias->getDecl()))
+      Alias = nullptr;
+    const ir::Type *&Known =
+        PointerTypes[{Pointee, Alias ? Alias->getDecl() : nullptr}];
     if (!Known) {
       ir::Type &T = M.Types.emplace_back();
       T.Kind = ir::Type::Pointer;
       T.Size = Context.getTypeSizeInChars(Context.VoidPtrTy).getQuantity();
       T.Name = M.save((Pointee->Name + " *").str());
       T.Element = Pointee;
+      if (Alias)
+        T.PointeeAlias = name(Alias->getDecl());
       Known = &T;
     }
     return Known;
@@ -112,12 +118,13 @@ const ir::Type *ModuleBuilder::type(QualType Written) {
       !Plain->isUndeducedType() && !Plain->containsErrors() &&
       Plain->isConstantSizeType() && !Errors.hidesSize(Plain))
     if (int64_t Bytes = Context.getTypeSizeInChars(Plain).getQuantity();
-        Bytes <= MaxTypeBytes)
+        Bytes <= limits::TypeBytes)
       T.Size = Bytes;
 
   T.IsFloating = Plain->isFloatingType();
   if (Plain->isIntegralOrEnumerationType()) {
     T.Kind = ir::Type::Integer;
+    T.IsSigned = Plain->isSignedIntegerOrEnumerationType();
   } else if (Plain->isNullPtrType()) {
     T.Kind = ir::Type::Pointer;
     T.Element = type(Context.VoidTy);

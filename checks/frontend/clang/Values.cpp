@@ -9,10 +9,6 @@ using namespace clang;
 
 namespace cudatidy::lowering {
 
-// Constants defined by constants could otherwise double at each level.
-constexpr unsigned MaxInlined = 5;
-constexpr unsigned MaxNesting = 200;
-
 static Node negate(Node Operand, Site At = {}) {
   return make(Op::Not, nullptr, At, std::move(Operand));
 }
@@ -118,8 +114,9 @@ std::optional<Node> FunctionBuilder::constant(const Expr *E) {
     return integer(*Value, site(E));
   Site Use = site(E);
   llvm::SaveAndRestore Deeper(Inlined, Inlined + 1);
-  Node Shape =
-      Definition && Inlined < MaxInlined ? value(Definition) : integer(*Value);
+  Node Shape = Definition && Inlined < limits::NestedConstants
+                   ? value(Definition)
+                   : integer(*Value);
   if (Shape.Kind == Op::Unknown)
     Shape = integer(*Value);
   return with(make(Op::Named, nullptr, Use, std::move(Shape),
@@ -181,8 +178,8 @@ Node FunctionBuilder::exposed(const Expr *E) {
 }
 
 Node FunctionBuilder::unknown(const Expr *E) {
-  if (Nesting >= MaxNesting || isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr,
-                                   CXXTypeidExpr, PseudoObjectExpr>(E))
+  if (isTooDeep() || isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr,
+                         CXXTypeidExpr, PseudoObjectExpr>(E))
     return {};
   llvm::SaveAndRestore Deeper(Nesting, Nesting + 1);
   const auto *Broken = dyn_cast<RecoveryExpr>(E);
@@ -240,8 +237,7 @@ Node FunctionBuilder::castValue(const CastExpr *Cast) {
         (isa<ExplicitCastExpr>(Cast) || Cast->getCastKind() == CK_BitCast))
       return As(value(Operand));
     if (Cast->getCastKind() == CK_IntegralCast &&
-        type(Cast->getType())->Size <
-            std::min(type(Operand->getType())->Size, 4U))
+        type(Cast->getType())->Size < type(Operand->getType())->Size)
       return As(value(Operand));
     return value(Operand);
   case CK_ToVoid:
@@ -303,7 +299,11 @@ Node FunctionBuilder::arithmetic(BinaryOperatorKind Kind, Node Left,
                 std::move(Left), std::move(Right));
   }
   auto Apply = [&](char Operator) {
-    return binary(Operator, std::move(Left), std::move(Right), At);
+    Node Result = binary(Operator, std::move(Left), std::move(Right), At);
+    // Both operands have been converted to the type that it is computed in.
+    if (LeftType->isIntegerType())
+      Result.Of = type(LeftType);
+    return Result;
   };
   if (Kind == BO_GT || Kind == BO_LE)
     std::swap(Left, Right);
@@ -353,7 +353,7 @@ Node FunctionBuilder::binaryValue(const BinaryOperator *Binary) {
 
 Node FunctionBuilder::condition(const Expr *E) {
   const Expr *Bare = E->IgnoreParenImpCasts();
-  if (Nesting >= MaxNesting)
+  if (isTooDeep())
     return {};
   llvm::SaveAndRestore Deeper(Nesting, Nesting + 1);
   if (const auto *Unary = dyn_cast<UnaryOperator>(Bare);
@@ -386,7 +386,7 @@ Node FunctionBuilder::condition(const Expr *E) {
 }
 
 Node FunctionBuilder::value(const Expr *E) {
-  if (!E || Nesting >= MaxNesting)
+  if (!E || isTooDeep())
     return {};
   llvm::SaveAndRestore Deeper(Nesting, Nesting + 1);
   E = E->IgnoreParens();
@@ -455,8 +455,10 @@ Node FunctionBuilder::value(const Expr *E) {
     emit(make(Op::Stop, nullptr, {}));
     return {};
   }
-  if (const auto *Delete = dyn_cast<CXXDeleteExpr>(E))
-    return make(Op::Unknown, nullptr, {}, value(Delete->getArgument()));
+  if (const auto *Delete = dyn_cast<CXXDeleteExpr>(E)) {
+    deleteObject(Delete);
+    return {};
+  }
   if (std::optional<int64_t> Known = evaluate(E, Context))
     return Shared.Errors.hidesValue(E) ? Node() : integer(*Known, site(E));
   return unknown(E);

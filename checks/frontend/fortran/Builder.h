@@ -159,9 +159,6 @@ private:
   void finish();
   void skim(const Syntax &S);
 
-  /// Only a declaration that leads back to itself nests deeper.
-  static constexpr unsigned MaxBorrowed = 6;
-
   FileState &File;
   Declarations &Names;
   Scope &Source;

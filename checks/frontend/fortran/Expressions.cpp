@@ -68,7 +68,7 @@ Node Builder::constant(Entity &E, Site At) {
   // A logical constant is a switch, and the code for both settings is checked.
   if (E.Initial && E.Initial->is("LogicalLiteralConstant"))
     return load(slot(E), Names.typeOf(E).Of, At);
-  if (E.Initial && *E.Initial && Borrowed < MaxBorrowed)
+  if (E.Initial && *E.Initial && Borrowed < limits::BorrowedConstants)
     Value = valueIn(*E.Initial, *E.In);
   else if (E.Folded)
     Value = number(*E.Folded);

@@ -7,9 +7,6 @@ namespace cudatidy::fortran {
 
 using llvm::StringRef;
 
-// Only a constant that is defined by itself nests deeper.
-constexpr unsigned MaxFoldDepth = 64;
-
 std::optional<int64_t> numberIn(const Syntax &Text) {
   int64_t Value = 0;
   if (StringRef(Text.Text).trim().getAsInteger(10, Value))
@@ -140,7 +137,7 @@ std::optional<int64_t> Declarations::foldCall(const Syntax &E, Scope &In) {
 
 std::optional<int64_t> Declarations::fold(const Syntax &E, Scope &In) {
   llvm::SaveAndRestore Deeper(FoldDepth, FoldDepth + 1);
-  if (FoldDepth > MaxFoldDepth)
+  if (FoldDepth > limits::FortranFoldDepth)
     return std::nullopt;
   if (E.is("Text"))
     return numberIn(E);

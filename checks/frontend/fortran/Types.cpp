@@ -9,8 +9,6 @@ namespace cudatidy::fortran {
 using llvm::StringRef;
 
 constexpr unsigned WordBytes = 8;
-// Larger objects are buffers, whose fields are of no interest.
-constexpr int64_t MaxTypeBytes = 1 << 30;
 
 /// The runtime's structs, each after those that it holds. A field is a size_t
 /// unless a type follows its name.
@@ -232,7 +230,7 @@ DataType Declarations::typeOf(Scope &Derived) {
   }
   T.Fields = std::move(Fields);
   End = llvm::alignTo(End, alignmentOf(T));
-  T.Size = std::min<uint64_t>(End, MaxTypeBytes);
+  T.Size = std::min<uint64_t>(End, limits::TypeBytes);
   Derived.HasGuessedLayout |= T.Size != End;
   return typeOf(Derived);
 }
@@ -279,8 +277,8 @@ const ir::Type *Declarations::storageOf(Entity &E) {
     std::optional<int64_t> Last =
         Lower && Upper ? llvm::checkedSub(*Upper, *Lower) : std::nullopt;
     int64_t Bytes =
-        Last >= 0 && Last < MaxTypeBytes ? (*Last + 1) * Of->Size : 0;
-    if (Bytes > MaxTypeBytes)
+        Last >= 0 && Last < limits::TypeBytes ? (*Last + 1) * Of->Size : 0;
+    if (Bytes > limits::TypeBytes)
       Bytes = 0;
     Of = named(ir::Type::Array, Bytes, "array of " + llvm::Twine(Bytes), Of);
   }

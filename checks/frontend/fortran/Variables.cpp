@@ -106,7 +106,7 @@ Object Builder::objectAt(Node Address, Entity &E) {
     if (O.Descriptor) {
       A.Lower = load(field(O, 2 * Number + 1), Names.integer());
       A.Extent = load(field(O, 2 * Number + 2), Names.integer());
-    } else if (Borrowed < MaxBorrowed) {
+    } else if (Borrowed < limits::BorrowedConstants) {
       llvm::SaveAndRestore Theirs(Current, E.In);
       llvm::SaveAndRestore Deeper(Borrowed, Borrowed + 1);
       const Dimension &Declared = E.Shape[Number];

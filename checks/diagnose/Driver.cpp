@@ -1,0 +1,229 @@
+// Runs the entry points and the checks, and settles what is reported.
+#include "diagnose/Blame.h"
+#include "diagnose/Triage.h"
+#include "engine/Interpreter.h"
+#include "ir/Verify.h"
+#include "semantics/Semantics.h"
+#include "llvm/Support/thread.h"
+#include <set>
+
+namespace cudatidy {
+
+namespace {
+
+using namespace rules;
+using Functions = std::vector<const ir::Function *>;
+
+// Calls are followed on the native stack, thousands deep.
+constexpr unsigned StackBytes = 512 << 20;
+
+/// One run from one entry point.
+struct Entry {
+  explicit Entry(engine::Analysis &Shared)
+      : Values(Shared, /*Learning=*/false) {}
+
+  engine::World Values;
+  Trace Events;
+  std::deque<Suspicion> Suspicions;
+};
+
+class Driver {
+public:
+  Driver(llvm::ArrayRef<const ir::Module *> Group, const Settings &Config)
+      : Shared(Group, semantics::callApi), Code(Shared.Code), Config(Config) {
+    if (dumps(DumpIR))
+      for (const ir::Module *M : Group) {
+        if (llvm::Error Flaw = ir::verify(*M))
+          Unfinished.emplace(M->Path, "the IR is malformed: " +
+                                          toString(std::move(Flaw)));
+        else
+          ir::dump(*M, Dump);
+      }
+  }
+
+  Report run();
+
+private:
+  bool dumps(DumpKind Kind) const { return Config.Dumps >> Kind & 1; }
+  void enter(const ir::Function &F);
+  void enterOnce(const Functions &Wave);
+  void enterAll();
+  std::vector<Blame> settle(const Callers *Known);
+
+  engine::Analysis Shared;
+  const engine::Program &Code;
+  const Settings &Config;
+  /// The entries that have a fault, which points into them.
+  std::vector<std::unique_ptr<Entry>> Faulty;
+  std::vector<const Suspicion *> Faults;
+  Callers Calls;
+  /// The functions that were entry points, and that were run in any way.
+  llvm::DenseSet<const ir::Function *> Roots, Entered;
+  /// The keys of those roots of which each module that includes them has a
+  /// copy.
+  std::set<std::pair<llvm::StringRef, Site::Key>> SharedRoots;
+  /// By offset and length, and then by file.
+  llvm::DenseMap<std::pair<unsigned, unsigned>,
+                 llvm::SmallVector<std::pair<const SourceFile *, unsigned>, 1>>
+      Evaluations;
+  std::map<Site::Key, Site> Reached;
+  std::map<std::string, std::string> Unfinished;
+  Report Result;
+  llvm::raw_string_ostream Dump{Result.Dump};
+};
+
+void Driver::enter(const ir::Function &F) {
+  Roots.insert(&F);
+  auto Run = std::make_unique<Entry>(Shared);
+  engine::Interpreter Machine(Run->Values, &Run->Events);
+  Machine.enter(F);
+  if (!Machine.dropped().empty())
+    Unfinished.emplace(Code.about(F).In->Path, Machine.dropped());
+  Entered.insert(Run->Values.Entered.begin(), Run->Values.Entered.end());
+  for (auto [At, Count] : Run->Values.Evaluations) {
+    auto [File, Offset, Length] = At;
+    auto &Files = Evaluations[{Offset, Length}];
+    if (Files.empty() || Files.back().first != File)
+      Files.emplace_back(File, 0);
+    Files.back().second += Count;
+  }
+  for (const Transfer &T : Run->Events.all<Transfer>())
+    if (T.At && (T.Does == api::Action::Copy || T.Does == api::Action::Set))
+      Reached.emplace(T.At.key(), T.At);
+
+  if (dumps(DumpEvents) || dumps(DumpUnits))
+    Dump << "entry " << F.Name << '\n';
+  if (dumps(DumpEvents))
+    dump(Run->Events, Dump);
+  Context C(Run->Events, Run->Values.Symbols, Config, Run->Suspicions);
+  C.Log = dumps(DumpUnits) ? &Dump : nullptr;
+  for (const Rule &Each : allRules())
+    C.run(Each);
+  Calls.add(Run->Events, Run->Suspicions);
+  if (Run->Suspicions.empty())
+    return;
+  llvm::append_range(Faults, triage(Run->Events, Run->Suspicions, Config));
+  Faulty.push_back(std::move(Run));
+}
+
+void Driver::enterOnce(const Functions &Wave) {
+  for (const ir::Function *F : Wave)
+    if (Roots.insert(F).second &&
+        (F->IsInternal || SharedRoots.emplace(F->Key, F->At.key()).second))
+      enter(*F);
+}
+
+/// Callers go first. What they ran is no entry point, and that is settled
+/// between waves, so the order within one changes nothing.
+void Driver::enterAll() {
+  const Functions Relevant = Code.relevant();
+  auto Those = [&](auto Test) {
+    Functions Found;
+    llvm::copy_if(Relevant, std::back_inserter(Found), Test);
+    return Found;
+  };
+  for (bool Repeats : {false, true}) {
+    auto Waits = [&](const ir::Function *F) {
+      return Code.about(*F).IsRepeat == Repeats && !Entered.contains(F) &&
+             !Roots.contains(F);
+    };
+    enterOnce(Those([&](const ir::Function *F) {
+      return Waits(F) && Code.about(*F).Callers.empty() &&
+             !Code.about(*F).AddressTaken;
+    }));
+    for (Functions Waiting; !(Waiting = Those(Waits)).empty();) {
+      Functions Next = Those([&](const ir::Function *F) {
+        return Waits(F) && llvm::none_of(Code.about(*F).Callers, [&](auto *By) {
+                 return By != F && Waits(By);
+               });
+      });
+      // Else only functions that call each other are left.
+      enterOnce(Next.empty() ? Waiting : Next);
+    }
+  }
+  // Its callers' values may hide what a wrapper shows when its file is alone.
+  enterOnce(Those([&](auto *F) { return Code.isWrapperForOthers(*F); }));
+}
+
+std::vector<Blame> Driver::settle(const Callers *Known) {
+  auto EvaluationsAt = [&](const Site &At) {
+    unsigned Total = 0;
+    for (auto [File, Count] : Evaluations.lookup({At.Offset, At.Length}))
+      Total += File->Path == At.path() ? Count : 0;
+    return Total;
+  };
+  // Another file may call an edited function rightly. Running it with no
+  // caller shows whether the fault is its own.
+  std::vector<Blame> Blames, Original;
+  for (unsigned Round = 0; Round <= limits::FixRounds; ++Round) {
+    Blames = blame(Faults, EvaluationsAt, Known);
+    llvm::SetVector<const ir::Function *> Open;
+    for (Blame &Each : Blames)
+      if (!Each.Fix.empty() && Each.RestsOnRoute && Code.isOpen(*Each.In) &&
+          !Roots.contains(Each.In)) {
+        Open.insert(Each.In);
+        Each.Fix.clear();
+      }
+    if (Round == 0)
+      Original = Blames;
+    if (Open.empty() || Round == limits::FixRounds)
+      break;
+    for (const ir::Function *F : Open)
+      enter(*F);
+  }
+
+  // If several callers would each need the edit, the function is the mistake.
+  std::map<Site::Key, std::set<Site::Key>> Moved;
+  for (auto [Before, After] : llvm::zip(Original, Blames))
+    Moved[Before.At.key()].insert(After.At.key());
+  for (auto [Before, After] : llvm::zip(Original, Blames))
+    if (Moved[Before.At.key()].size() > 1)
+      After = Before;
+  return Blames;
+}
+
+Report Driver::run() {
+  enterAll();
+  std::vector<Blame> InWrappers = settle(nullptr);
+  std::vector<Blame> AtCallers = settle(&Calls);
+  using Both = std::pair<const Blame *, const Blame *>;
+  std::map<std::pair<llvm::StringRef, unsigned>, std::vector<Both>> ByPlace;
+  for (auto [Number, AtCaller] : llvm::enumerate(AtCallers)) {
+    const Blame &Inside =
+        Number < InWrappers.size() ? InWrappers[Number] : AtCaller;
+    const Blame &Placed =
+        AtCaller.Wrapper && AtCaller.Wrapper->encloses(Inside.During) ? AtCaller
+                                                                      : Inside;
+    const Rule &Check = *Placed.Fault->Check;
+    if (!isEnabled(Check, Placed.At, Config))
+      continue;
+    std::vector<Both> &Here = ByPlace[{Placed.At.path(), Placed.At.Offset}];
+    llvm::erase_if(Here, [&](const Both &Other) {
+      return supersedes(Check, *Other.first->Fault->Check);
+    });
+    if (llvm::none_of(Here, [&](const Both &Other) {
+          const Rule &Rival = *Other.first->Fault->Check;
+          return &Rival == &Check || supersedes(Rival, Check);
+        }))
+      Here.emplace_back(&Placed, &Inside);
+  }
+  for (const auto &[Place, Here] : ByPlace)
+    for (auto [Placed, Inside] : Here)
+      Result.Findings.push_back(render(*Placed, *Inside));
+  for (const auto &[Key, At] : Reached)
+    Result.Reached.push_back(placeOf(At));
+  Result.Unfinished.assign(Unfinished.begin(), Unfinished.end());
+  return std::move(Result);
+}
+
+} // namespace
+
+Report check(llvm::ArrayRef<const ir::Module *> Group, const Settings &Config) {
+  Report Result;
+  llvm::thread(std::optional<unsigned>(StackBytes), [&] {
+    Result = Driver(Group, Config).run();
+  }).join();
+  return Result;
+}
+
+} // namespace cudatidy

@@ -1,0 +1,45 @@
+// What a finding rests on, for a GPU to try.
+#ifndef CUDATIDY_MODEL_EVIDENCE_H
+#define CUDATIDY_MODEL_EVIDENCE_H
+
+#include "model/Event.h"
+#include <variant>
+
+namespace cudatidy {
+
+struct Pool;
+
+/// The faulty operation and its correction.
+///
+/// Each side has its own buffers, so a faulty allocation differs in them. For
+/// a faulty Advance, the Access is the element that the moved pointer names.
+struct Evidence {
+  enum OutcomeType : uint8_t {
+    Fails,     ///< Wrong data or an error.
+    Tolerated, ///< Forbidden by the documentation, let through by the driver.
+    Slow,      ///< Right data, slowly.
+    Caution,   ///< Expected to work; reported only under Strict.
+  };
+  using Operation = std::variant<Transfer, Access, NarrowPitch>;
+
+  Operation Written, Corrected;
+  OutcomeType Expected = Fails;
+  /// The operations that the fault needs, in the order in which they came.
+  std::vector<Operation> Earlier = {};
+  /// The symbols and names, once the evidence has been read back.
+  std::shared_ptr<const Pool> Owned = nullptr;
+};
+
+/// Keeps the values, and leaves out what points into the program: sites,
+/// routes, functions and histories.
+std::string serialize(const Evidence &Proof);
+/// Evidence that owns all it refers to, or null if the bytes hold none.
+std::shared_ptr<const Evidence> deserializeEvidence(llvm::StringRef Bytes);
+
+/// A hash of the calls, memory and sizes. It does not change with names, places
+/// or the release, since users store verdicts under it.
+std::string keyOf(const Evidence &Proof);
+
+} // namespace cudatidy
+
+#endif
