@@ -1,7 +1,7 @@
 #include "run/Plan.h"
 #include "project/Links.h"
-#include "report/Formats.h"
 #include "support/Paths.h"
+#include "support/Warnings.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/Support/Path.h"
@@ -35,9 +35,9 @@ static void addStrays(const Database &Commands,
       Lost.push_back(Stray);
   }
   if (!Lost.empty())
-    errs() << "cuda-tidy: warning: " << Lost.size()
-           << " of the database's files cannot be found, such as '"
-           << printable(displayPath(Lost[0])) << "'\n";
+    warnOnce(Twine(Lost.size()) +
+             " of the database's files cannot be found, such as '" +
+             displayPath(Lost[0]) + "'");
 }
 
 /// With -p and no path, the database says which files there are.

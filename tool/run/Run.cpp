@@ -1,5 +1,6 @@
 #include "run/Run.h"
 #include "run/Checking.h"
+#include "run/Coverage.h"
 #include "run/HeaderFilter.h"
 #include "run/NoLint.h"
 #include "run/Reading.h"
@@ -39,6 +40,9 @@ public:
             File.File.Path;
     for (SourceFile &File : Found->Texts)
       Out.Texts.try_emplace(File.Path, std::move(File.Text));
+    Out.Coverage =
+        measureCoverage(Tasks, Parses.Readings, *Found, Sources.Tools,
+                        [&](StringRef Path) { return isWatched(Path); });
     keepShown(std::move(Found->Findings));
     Out.Parses = Parser.Parses;
     Out.CacheHits = Parser.CacheHits;
@@ -46,6 +50,17 @@ public:
   }
 
 private:
+  /// Whether a finding in the file would be shown.
+  bool isWatched(StringRef Path) {
+    Finding Any;
+    Any.At.Path = Path.str();
+    Expected<const Config &> Rules = Sources.Configuration.forFile(Path);
+    if (!Rules)
+      return errorToBool(Rules.takeError());
+    return !Rules->Enabled.empty() && !Excluded.covers(Path, false) &&
+           passesHeaderFilter(Any, Tasks, Sources.Configuration);
+  }
+
   void keepShown(std::vector<Finding> Findings) {
     StringSet<> Covered;
     for (const Task &File : Tasks)
@@ -53,7 +68,6 @@ private:
         for (const Source *Read : File.Reads.Files)
           Covered.insert(Read->Path);
     bool HasContext = any_of(Tasks, [](const Task &T) { return T.IsContext; });
-    IgnoreRules Excluded = exclusions(Asked.Excludes, Asked.Paths);
     auto IsShown = [&](const Finding &Found) {
       const std::string &Path = Found.At.Path;
       if (HasContext && !Covered.contains(Path) &&
@@ -95,6 +109,7 @@ private:
   Project &Sources;
   const Options &Asked;
   std::vector<Task> Tasks;
+  IgnoreRules Excluded = exclusions(Asked.Excludes, Asked.Paths);
   Cache Store;
   Shelf Room;
   Parsing Parser;
