@@ -38,7 +38,13 @@ public:
         Best = Each;
     if (Best)
       return whyLost(Call, *Best);
-    for (const Reading *Each : All)
+    // A guess may have passed the outer conditions.
+    auto IsOfGuess = [](const Reading *Each) {
+      return Each->Role == Reading::Guess;
+    };
+    std::vector<const Reading *> InOrder = All;
+    std::stable_partition(InOrder.begin(), InOrder.end(), IsOfGuess);
+    for (const Reading *Each : InOrder)
       if (std::optional<Spot> Obstacle =
               Each->view(Tools).obstacle(Spot::of(Call)))
         return whyHidden(Call, *Obstacle, *Each->File);
