@@ -37,6 +37,15 @@ cl::opt<std::string> FormatName("format", cl::value_desc("name"), Ours,
 cl::opt<bool> Fix("fix", Ours, cl::desc("Apply the fixes that findings offer"));
 cl::opt<bool> DryRun("dry-run", Ours,
                      cl::desc("With --fix: print a patch, and write no file"));
+constexpr auto AboveAll = Severity(size_t(Severity::Error) + 1);
+cl::opt<Severity> FailOn(
+    "fail-on", Ours, cl::init(Severity::Note),
+    cl::desc("Exit 1 only for findings of this severity or worse"),
+    cl::values(clEnumValN(Severity::Note, "note", "any finding (the default)"),
+               clEnumValN(Severity::Warning, "warning",
+                          "code that fails, or works by luck"),
+               clEnumValN(Severity::Error, "error", "code that fails"),
+               clEnumValN(AboveAll, "none", "no finding")));
 cl::opt<bool>
     FailOnPartial("fail-on-partial", Ours,
                   cl::desc("Exit 2 if a file was analysed only in part"));
@@ -171,7 +180,8 @@ int reportResults(const Results &All, const Options &Asked) {
   summarise(All, Asked);
   if ((Fix && !fixFiles(All, Asked)) || isIncomplete(All))
     return ExitTrouble;
-  return All.Findings.empty() ? ExitClean : ExitFindings;
+  auto Fails = [](const Finding &Found) { return Found.Level >= FailOn; };
+  return any_of(All.Findings, Fails) ? ExitFindings : ExitClean;
 }
 
 int cudaTidyMain(int Argc, const char **Argv) {

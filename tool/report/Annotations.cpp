@@ -32,8 +32,40 @@ static std::string withNotes(const Finding &Found) {
   return Text;
 }
 
+/// How many annotations of one kind GitHub shows for a step.
+static constexpr size_t MaxAnnotations = 10;
+/// How many files, or causes, the notice names.
+static constexpr size_t MaxListed = 5;
+
+/// All that is no finding goes into one annotation, to leave room for those.
+static void printNotice(const Results &All, raw_ostream &Out) {
+  std::vector<const FileReport *> Partial;
+  for (const FileReport &File : All.Files)
+    if (File.Status == FileReport::Partial)
+      Partial.push_back(&File);
+  std::vector<std::string> Lines;
+  for (const FileReport *File : ArrayRef(Partial).take_front(MaxListed))
+    Lines.push_back(hostedPath(File->Path).str() + ": " + troubleWith(*File));
+  if (Partial.size() > MaxListed)
+    Lines.push_back(utostr(Partial.size()) +
+                    " files in all were analysed only in part");
+  if (size_t Found = All.Findings.size(); Found > MaxAnnotations)
+    Lines.push_back("GitHub shows " + utostr(MaxAnnotations) + " of the " +
+                    utostr(Found) + " findings; the step's log has all");
+  if (Lines.empty())
+    return;
+  Out << "::notice ";
+  if (Partial.size() == 1)
+    Out << fileProperty(Partial[0]->Path) << ',';
+  Out << "title=cuda-tidy::" << escaped(join(map_range(Lines, printable), "\n"))
+      << '\n';
+}
+
 void printGitHub(const Results &All, raw_ostream &Out) {
-  for (const Finding &Found : All.Findings) {
+  // Only the first are shown, so those are the gravest.
+  auto Sorted = to_vector(make_pointer_range(All.Findings));
+  stable_sort(Sorted, [](auto *A, auto *B) { return A->Level > B->Level; });
+  for (const Finding &Found : make_pointee_range(Sorted)) {
     const Place &At = Found.At;
     StringRef Text = All.textOf(At.Path);
     Out << "::warning " << fileProperty(At.Path) << ",line=" << At.Line
@@ -46,10 +78,11 @@ void printGitHub(const Results &All, raw_ostream &Out) {
         << '\n';
   }
   for (const FileReport &File : All.Files)
-    if (std::string Trouble = troubleWith(File); !Trouble.empty())
-      Out << (File.Status == FileReport::Failed ? "::error " : "::notice ")
-          << fileProperty(File.Path)
-          << ",title=cuda-tidy::" << escaped(printable(Trouble)) << '\n';
+    if (File.Status == FileReport::Failed)
+      Out << "::error " << fileProperty(File.Path)
+          << ",title=cuda-tidy::" << escaped(printable(troubleWith(File)))
+          << '\n';
+  printNotice(All, Out);
 }
 
 static json::Object gitLabIssue(StringRef Check, StringRef Text,
@@ -65,10 +98,12 @@ static json::Object gitLabIssue(StringRef Check, StringRef Text,
 }
 
 void printGitLab(const Results &All, raw_ostream &Out) {
+  static constexpr StringLiteral BySeverity[] = {"info", "minor", "major"};
   json::Array Issues;
   for (auto [Found, Identity] : zip(All.Findings, identities(All)))
     Issues.push_back(gitLabIssue(Found.Check, withNotes(Found), Identity,
-                                 "major", Found.At.Path, Found.At.Line));
+                                 BySeverity[size_t(Found.Level)], Found.At.Path,
+                                 Found.At.Line));
   for (const FileReport &File : All.Files)
     if (std::string Trouble = troubleWith(File); !Trouble.empty())
       Issues.push_back(gitLabIssue(

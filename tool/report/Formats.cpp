@@ -10,4 +10,9 @@ llvm::ArrayRef<Format> formats() {
   return All;
 }
 
+llvm::StringRef severityName(Severity Level) {
+  static constexpr llvm::StringLiteral Names[] = {"note", "warning", "error"};
+  return Names[size_t(Level)];
+}
+
 } // namespace cudatidy

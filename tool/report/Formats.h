@@ -16,6 +16,9 @@ struct Format {
 /// The values of --format. The first is the default.
 llvm::ArrayRef<Format> formats();
 
+/// `note`, `warning` or `error`, as in SARIF.
+llvm::StringRef severityName(Severity Level);
+
 /// In Clang's format, in colour if the stream has colours on.
 void printFinding(const Finding &Found, const Results &All,
                   llvm::raw_ostream &Out);

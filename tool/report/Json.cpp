@@ -24,6 +24,7 @@ static void writeFinding(json::OStream &Json, const Finding &Found) {
   Json.attribute("check", Found.Check);
   writePlace(Json, Found.At);
   Json.attribute("message", jsonText(Found.Message));
+  Json.attribute("severity", severityName(Found.Level));
   Json.attribute("fingerprint", Found.Fingerprint);
   Json.attributeArray("notes", [&] {
     for (const Note &Each : Found.Notes)

@@ -101,7 +101,7 @@ Object result(const Finding &Found, StringRef Identity, StringRef LineHash,
               const Results &All) {
   Object Result{{"ruleId", Found.Check},
                 {"ruleIndex", findCheck(Found.Check) - allChecks().begin()},
-                {"level", "warning"},
+                {"level", severityName(Found.Level)},
                 {"message", message(Found.Message)},
                 {"locations", only(location(Found.At, All))},
                 {"relatedLocations", related(Found, All)},
@@ -119,12 +119,13 @@ Object result(const Finding &Found, StringRef Identity, StringRef LineHash,
 Object driver() {
   Array Rules;
   for (const CheckInfo &Check : allChecks())
-    Rules.push_back(
-        Object{{"id", Check.Name},
-               {"shortDescription", message(Check.Summary)},
-               {"fullDescription", message(introductionOf(Check))},
-               {"help", Object{{"text", introductionOf(Check)},
-                               {"markdown", jsonText(pageOf(Check.Name))}}}});
+    Rules.push_back(Object{
+        {"id", Check.Name},
+        {"shortDescription", message(Check.Summary)},
+        {"defaultConfiguration", Object{{"level", severityName(Check.Level)}}},
+        {"fullDescription", message(introductionOf(Check))},
+        {"help", Object{{"text", introductionOf(Check)},
+                        {"markdown", jsonText(pageOf(Check.Name))}}}});
   return Object{{"name", "cuda-tidy"},
                 {"semanticVersion", build::Version},
                 {"rules", std::move(Rules)}};

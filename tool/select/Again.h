@@ -16,6 +16,7 @@ inline Options sameFiles(Options Asked, const Results &All) {
   }
   Asked.ShardIndex = 0;
   Asked.ShardCount = 1;
+  Asked.Dumps = 0;
   return Asked;
 }
 

@@ -46,10 +46,11 @@ for result in run["results"]:
     assert "helpUri" not in rule and len(rule["fullDescription"]["text"]) <= 1024
     assert re.fullmatch("[0-9a-f]{1,16}:[0-9]+", result["partialFingerprints"]["primaryLocationLineHash"])
     print("result", result["ruleId"], describe(result["locations"][0]))
+    print("level", result["level"])
     print("fingerprint", *result["partialFingerprints"].values())
     for location in result["relatedLocations"]:
         print("related", describe(location), location["message"]["text"])
-    for step in result["codeFlows"][0]["threadFlows"][0]["locations"]:
+    for step in result["codeFlows"][0]["threadFlows"][0]["locations"] if "codeFlows" in result else []:
         print("step", describe(step["location"]))
     print("properties", json.dumps(result.get("properties"), sort_keys=True))
 
