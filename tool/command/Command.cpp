@@ -3,6 +3,7 @@
 #include "fix/Fix.h"
 #include "project/Config.h"
 #include "report/Formats.h"
+#include "report/Summary.h"
 #include "support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/BuryPointer.h"
@@ -49,6 +50,9 @@ cl::opt<Severity> FailOn(
 cl::opt<bool>
     FailOnPartial("fail-on-partial", Ours,
                   cl::desc("Exit 2 if a file was analysed only in part"));
+cl::opt<bool>
+    FailOnUnchecked("fail-on-unchecked", Ours,
+                    cl::desc("Exit 2 if a copy in the text was not checked"));
 cl::opt<bool> ListChecks(
     "list-checks", Ours,
     cl::desc("List the checks that are on; with --verbose, their options too"));
@@ -160,6 +164,8 @@ int reportTrouble(Error Problem) {
 }
 
 bool isIncomplete(const Results &All) {
+  if (FailOnUnchecked && !All.Coverage.Unchecked.empty())
+    return true;
   return any_of(All.Files, [](const FileReport &File) {
     return File.Status == FileReport::Failed ||
            (File.Status == FileReport::Partial && FailOnPartial);
@@ -171,7 +177,9 @@ raw_ostream &remarks(const Options &Asked) {
 }
 
 void summarise(const Results &All, const Options &Asked) {
-  printSummary(All, Asked.Verbose, isIncomplete(All) ? errs() : remarks(Asked));
+  bool MissesSomething = isIncomplete(All) || !All.Coverage.Unchecked.empty();
+  printSummary(All, {Asked.Verbose, FailOnPartial},
+               MissesSomething ? errs() : remarks(Asked));
 }
 
 int reportResults(const Results &All, const Options &Asked) {

@@ -31,7 +31,7 @@ llvm::raw_ostream &remarks(const Options &Asked);
 /// Prints the summary to stderr.
 void summarise(const Results &All, const Options &Asked);
 
-/// Whether a file failed, or under --fail-on-partial was analysed in part.
+/// Whether a file failed, or --fail-on-partial or --fail-on-unchecked objects.
 bool isIncomplete(const Results &All);
 
 /// Like run(), less the findings that --baseline and --diff hide.

@@ -118,6 +118,8 @@ private:
     for (auto [Old, New] : zip(Before.Files, After->Files))
       if (std::string Trouble = newTrouble(Old, New); !Trouble.empty())
         return Trouble;
+    if (After->Coverage.Unchecked.size() > Before.Coverage.Unchecked.size())
+      return "keep a copy from being checked";
     return newFinding(Edited, *After);
   }
 

@@ -1,6 +1,7 @@
 // GitHub's workflow commands, and GitLab's code quality report.
 #include "report/Formats.h"
 #include "report/Hosted.h"
+#include "report/Summary.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -49,6 +50,13 @@ static void printNotice(const Results &All, raw_ostream &Out) {
   if (Partial.size() > MaxListed)
     Lines.push_back(utostr(Partial.size()) +
                     " files in all were analysed only in part");
+  if (!All.Coverage.Unchecked.empty())
+    Lines.push_back(describe(All.Coverage));
+  std::vector<Cause> Causes = causesOf(All.Coverage);
+  for (const Cause &Each : ArrayRef(Causes).take_front(MaxListed))
+    Lines.push_back(Each.describe() + " (" +
+                    hostedPath(Each.first().Path).str() + ":" +
+                    utostr(Each.first().Line) + ")");
   if (size_t Found = All.Findings.size(); Found > MaxAnnotations)
     Lines.push_back("GitHub shows " + utostr(MaxAnnotations) + " of the " +
                     utostr(Found) + " findings; the step's log has all");
@@ -110,6 +118,13 @@ void printGitLab(const Results &All, raw_ostream &Out) {
           "cuda-tidy", Trouble, ("status:" + hostedPath(File.Path)).str(),
           File.Status == FileReport::Failed ? "critical" : "info", File.Path,
           /*Line=*/1));
+  for (const Cause &Each : causesOf(All.Coverage)) {
+    const UncheckedCall &First = Each.first();
+    Issues.push_back(
+        gitLabIssue("cuda-tidy", Each.describe(),
+                    "unchecked:" + First.Reason + "; " + First.Cure, "info",
+                    First.Path, First.Line));
+  }
   json::OStream(Out, /*IndentSize=*/2).value(std::move(Issues));
   Out << '\n';
 }

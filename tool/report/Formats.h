@@ -28,9 +28,6 @@ void printSarif(const Results &All, llvm::raw_ostream &Out);
 void printGitHub(const Results &All, llvm::raw_ostream &Out);
 void printGitLab(const Results &All, llvm::raw_ostream &Out);
 
-/// The files that were not analysed whole, and the counts.
-void printSummary(const Results &All, bool Verbose, llvm::raw_ostream &Out);
-
 /// \p Text with broken UTF-8 replaced.
 llvm::json::Value jsonText(llvm::StringRef Text);
 

@@ -60,6 +60,15 @@ void printJson(const Results &All, raw_ostream &Out) {
       for (const Finding &Found : All.Findings)
         Json.object([&] { writeFinding(Json, Found); });
     });
+    Json.attribute("copies", All.Coverage.Calls);
+    Json.attributeArray("unchecked", [&] {
+      for (const UncheckedCall &Call : All.Coverage.Unchecked)
+        Json.object([&] {
+          Json.attribute("path", jsonText(displayPath(Call.Path)));
+          Json.attribute("line", Call.Line);
+          Json.attribute("reason", jsonText(Call.Reason));
+        });
+    });
   });
   Out << '\n';
 }

@@ -2,6 +2,7 @@
 #include "report/Formats.h"
 #include "report/Hosted.h"
 #include "report/Pages.h"
+#include "report/Summary.h"
 #include "support/Build.h"
 #include "support/Paths.h"
 
@@ -144,6 +145,17 @@ Object invocation(const Results &All) {
         {"level", File.Status == FileReport::Failed ? "error" : "warning"},
         {"message", message(Trouble)},
         {"locations", only(Object{{"physicalLocation", std::move(Where)}})}});
+  }
+  for (const Cause &Each : causesOf(All.Coverage)) {
+    Array Places;
+    for (const UncheckedCall *Call : Each.Calls)
+      Places.push_back(
+          Object{{"physicalLocation",
+                  Object{{"artifactLocation", artifact(Call->Path)},
+                         {"region", Object{{"startLine", Call->Line}}}}}});
+    Notices.push_back(Object{{"level", "warning"},
+                             {"message", message(Each.describe())},
+                             {"locations", std::move(Places)}});
   }
   return Object{{"executionSuccessful", Succeeded},
                 {"toolExecutionNotifications", std::move(Notices)}};

@@ -1,6 +1,5 @@
 #include "support/Text.h"
 #include "report/Formats.h"
-#include "run/Status.h"
 #include "support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
@@ -107,39 +106,6 @@ void printFinding(const Finding &Found, const Results &All, raw_ostream &Out) {
 void printText(const Results &All, raw_ostream &Out) {
   for (const Finding &Found : All.Findings)
     printFinding(Found, All, Out);
-}
-
-static std::string counted(size_t Count, StringRef Noun) {
-  return (Twine(Count) + " " + Noun + (Count == 1 ? "" : "s")).str();
-}
-
-void printSummary(const Results &All, bool Verbose, raw_ostream &Out) {
-  size_t Counts[3] = {}, Guessed = 0;
-  for (const FileReport &File : All.Files) {
-    ++Counts[File.Status];
-    bool Whole = File.Status == FileReport::Analysed;
-    Guessed += Whole && !File.Reason.empty();
-    if (File.Reason.empty() || (Whole && !Verbose))
-      continue;
-    Out << "cuda-tidy: " << statusName(File.Status) << ": "
-        << printable(displayPath(File.Path) + ": " + File.Reason) << '\n';
-    for (ParseError Error : Verbose ? File.Errors : std::vector<ParseError>()) {
-      Error.Message.insert(0, "error: ");
-      Out << printable(describe(Error)) << '\n';
-    }
-  }
-  if (Guessed && !Verbose)
-    Out << "cuda-tidy: headers or macros were guessed for "
-        << counted(Guessed, "analysed file") << "; --verbose names them\n";
-  if (Verbose)
-    Out << "cuda-tidy: " << All.Parses << " parsed, " << All.CacheHits
-        << " from the cache\n";
-  Out << "cuda-tidy: " << counted(All.Findings.size(), "finding") << "; "
-      << counted(Counts[FileReport::Analysed], "file") << " analysed";
-  for (auto Status : {FileReport::Partial, FileReport::Failed})
-    if (Counts[Status])
-      Out << ", " << Counts[Status] << " " << statusName(Status);
-  Out << '\n';
 }
 
 } // namespace cudatidy
