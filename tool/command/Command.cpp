@@ -211,11 +211,12 @@ int cudaTidyMain(int Argc, const char **Argv) {
     return reportTrouble(Asked.takeError());
   if (Error Bad = rejectBadFlags())
     return reportTrouble(std::move(Bad));
-  outs().enable_colors(
-      UseColor.getNumOccurrences()
-          ? UseColor
-          : outs().has_colors() &&
-                sys::Process::GetEnv("NO_COLOR").value_or("").empty());
+  for (raw_fd_ostream *Stream : {&outs(), &errs()})
+    Stream->enable_colors(
+        UseColor.getNumOccurrences()
+            ? UseColor
+            : Stream->has_colors() &&
+                  sys::Process::GetEnv("NO_COLOR").value_or("").empty());
 
   int Status = Run(*Asked);
   outs().flush();
