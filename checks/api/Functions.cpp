@@ -453,6 +453,8 @@ void Table::addLibraries() {
   add("[[bytes]]", Action::Bind, {R::Dst, R::Width}).other();
   add("[[elements]]", Action::Bind, {R::Dst, R::Width}).elements().other();
   add("[[pitch]]", Action::Bind, {R::Dst, R::DstPitch}).other();
+  add("[[host]]", Action::Bind, {R::Dst}).to(Space::Host).other();
+  add("[[device]]", Action::Bind, {R::Dst}).to(Space::Device).other();
 
   // What a front end makes of the rows in Lengths.cpp, and of memcpy.
   add("[[touch bytes]]", Action::Touch, {R::Dst, R::Width}).other();

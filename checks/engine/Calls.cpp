@@ -303,6 +303,9 @@ void Interpreter::callUnknown(ir::CallNode N, llvm::ArrayRef<Value> Values,
     if (Known.Kind == Value::Unknown)
       Known = W.input(N->Of, N->At.text(), {}, api::Unit::Unknown);
     Result = Known;
+  } else if (N->Of->Into != api::Space::Unknown ||
+             N->Of->Declared != api::Unit::Unknown) {
+    Result = W.input(N->Of, N->At.text(), N->At, api::Unit::Unknown);
   } else if (N->Of->Kind == ir::Type::Integer) {
     Result = Value::integer(fresh(N));
   }

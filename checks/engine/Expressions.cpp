@@ -262,7 +262,8 @@ Value Interpreter::evaluate(const Node &N, State &S) {
       return {};
     const ir::Field &Field = ir::MemberNode(N).field();
     // Memory that came as void * takes the type that it is first used as.
-    if (const ir::Type *&Of = W[V.Object].Of; !Of || !Of->Size)
+    if (const ir::Type *&Of = W[V.Object].Of;
+        !Of || (!Of->Size && !Of->isAggregate()))
       Of = N.Of;
     V.Number.Shape = V.Number.Shape + Field.Offset;
     V.Pointee = Field.Of;

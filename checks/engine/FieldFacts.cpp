@@ -15,7 +15,7 @@ static void forEachPart(const ir::Type &T, int64_t Offset, size_t &Left,
     return;
   --Left;
   Callback(Offset, T);
-  if (T.Kind == ir::Type::Container)
+  if (T.Kind == ir::Type::Container || T.IsExact)
     return;
   for (const ir::Field &F : T.Fields)
     forEachPart(*F.Of, Offset + F.Offset, Left, Callback);

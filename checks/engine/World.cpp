@@ -176,7 +176,10 @@ Value World::input(const ir::Type *Of, llvm::StringRef Name, Site At,
     V = Value::address(create(Object::Foreign, Of->Element, Name, At),
                        Of->Element);
     V.MaybeNull = true;
+    Objects[V.Object].Space = Of->Into;
   } else if (Of->Kind == ir::Type::Integer) {
+    if (Declared == api::Unit::Unknown)
+      Declared = Of->Declared;
     Symbol *S = Symbols.fresh(
         Declared == api::Unit::Pitch ? Symbol::Pitch : Symbol::Input, Name);
     S->IsBytes |= Declared == api::Unit::Bytes;
@@ -202,7 +205,8 @@ Value World::materialize(const Value &Range, int64_t Offset,
   const Object &O = Objects[Range.Object];
   auto Steps = fieldsAt(O.Of, Offset);
   const ir::Field *Field = Steps.empty() ? nullptr : Steps.back().Field;
-  bool InContainer = Field && Steps.back().Record->Kind == ir::Type::Container;
+  bool InContainer = Of->Kind == ir::Type::Pointer && Field &&
+                     Steps.back().Record->Kind == ir::Type::Container;
   llvm::StringRef Name = O.Name;
   for (const FieldStep &Each : Steps)
     if (!Each.Field->Name.empty() && !Each.Field->Name.ends_with(")"))
@@ -213,15 +217,22 @@ Value World::materialize(const Value &Range, int64_t Offset,
   // This stands in while a fact that leads back to the field is worked out.
   Value V = Entry->second = input(Of, Name, {}, Declared);
 
+  const ir::Type *Written = Field ? Field->Of : O.Of;
+  if (V.Kind == Value::Address && Written &&
+      Written->Into != api::Space::Unknown)
+    Objects[V.Object].Space = Written->Into;
   if (Field && O.Kind == Object::Foreign && Offset < Unbounded)
     group(V, Range.Object, Steps.back().Base);
-  if (InContainer && V.Kind == Value::Address) {
-    Object &Data = Objects[V.Object];
-    Data.Space = api::Space::Host;
+  if (InContainer)
+    Objects[V.Object].Space = api::Space::Host;
+  if (InContainer ||
+      (V.Kind == Value::Address && Field && Field->Name == "data()" &&
+       Steps.back().Record->IsExact)) {
     Buffer &B = *buffer(V.Object);
     B.Kind = Buffer::Linear;
     const ir::Field &Count = Steps.back().Record->Fields[1];
-    B.Bytes = materialize(Range, Offset - Range.Shift + Count.Offset, Count.Of)
+    B.Bytes = materialize(Range, Steps.back().Base - Range.Shift + Count.Offset,
+                          Count.Of)
                   .Number.Shape *
               sizeOf(Of->Element);
   } else if (Range.Typical && !Learning) {

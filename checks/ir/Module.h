@@ -54,6 +54,12 @@ struct Type {
   /// For each virtual method's slot, the key of its final overrider.
   std::vector<std::pair<llvm::StringRef, llvm::StringRef>> Virtuals;
 
+  /// What the user or a library's record declares of a pointer or an integer.
+  api::Space Into = api::Space::Unknown;
+  api::Unit Declared = api::Unit::Unknown;
+  /// Each pointer in it points to just as many elements as field 1 counts.
+  bool IsExact = false;
+
   bool IsClosure = false;
   /// For an integer, whose width is its Size.
   bool IsSigned = true;

@@ -14,7 +14,8 @@ template <class Archive> void fields(Archive &A, Field &F) {
 }
 template <class Archive> void fields(Archive &A, Type &T) {
   A(T.Kind, T.Size, T.Name, T.Key, T.Element, T.PointeeAlias, T.Fields,
-    T.Methods, T.Virtuals, T.IsClosure, T.IsSigned, T.IsFloating);
+    T.Methods, T.Virtuals, T.IsClosure, T.IsSigned, T.IsFloating, T.Into,
+    T.Declared, T.IsExact);
 }
 template <class Archive> void fields(Archive &A, Node &N) {
   A(N.Kind, N.Value, N.Of, N.Name, N.At, N.Kids);

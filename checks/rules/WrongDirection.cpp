@@ -150,6 +150,16 @@ static void checkAll(Context &C) {
     if (T.Does == api::Action::Copy) {
       checkCopy(C, T);
       checkRoundTrip(C, T);
+    } else if (T.Does == api::Action::Bind &&
+               contradicts(T.Call->DstSpace, spaceOf(T.Dst))) {
+      bool OnDevice = spaceOf(T.Dst) == Space::Device;
+      Suspicion &S = C.report(
+          T, "pointer", T.Dst.Linear.Offset.Path,
+          phrase("{it} is {0} memory, but {1} is declared to take {2} memory",
+                 OnDevice ? "device" : "pageable host", quoted(T.Name),
+                 OnDevice ? "host" : "device"));
+      S.Because.push_back(allocationOf(*T.Dst.buffer()));
+      corrected(S).Dst.Linear.Space = T.Call->DstSpace;
     } else if (T.Does == api::Action::Set && spaceOf(T.Dst) == Space::Host) {
       Suspicion &S = C.report(
           T, "pointer", T.Dst.Linear.Offset.Path,
