@@ -1,0 +1,4 @@
+#include "elements-as-bytes-10.h"
+#include "probe.h"
+
+void listMesh() { note(meshSize()); }
