@@ -117,6 +117,8 @@ enum class Role : uint8_t {
   Flags,
   /// Means nothing here, but the call reads it.
   Required,
+  /// The same, and it must be 0.
+  Reserved,
   /// How many entries a batch has.
   Count,
   /// How many dimensions a tensor map has.

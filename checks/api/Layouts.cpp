@@ -64,16 +64,16 @@ void addDriverCopies(std::vector<Layout> &All) {
                   {"WidthInBytes", R::Width},
                   {"Height", R::Height}};
   Members Deep =
-      Flat + Members{{"srcZ", R::SrcZ},         {"srcLOD", R::Required},
+      Flat + Members{{"srcZ", R::SrcZ},         {"srcLOD", R::Reserved},
                      {"srcHeight", R::SrcRows}, {"dstZ", R::DstZ},
-                     {"dstLOD", R::Required},   {"dstHeight", R::DstRows},
+                     {"dstLOD", R::Reserved},   {"dstHeight", R::DstRows},
                      {"Depth", R::Depth}};
   unsigned Traits = TakesStruct | ZeroMeansPacked;
   All.push_back({{"CUDA_MEMCPY2D_st", "hip_Memcpy2D"}, Flat, Traits});
   All.push_back({{"CUDA_MEMCPY3D_PEER_st", "HIP_MEMCPY3D"}, Deep, Traits});
   All.push_back(
       {{"CUDA_MEMCPY3D_st"},
-       Deep + Members{{"reserved0", R::Required}, {"reserved1", R::Required}},
+       Deep + Members{{"reserved0", R::Reserved}, {"reserved1", R::Reserved}},
        Traits});
 }
 

@@ -1,4 +1,5 @@
 #include "diagnose/Blame.h"
+#include "diagnose/Safety.h"
 #include "llvm/ADT/MapVector.h"
 #include <queue>
 #include <set>
@@ -67,12 +68,15 @@ public:
       return;
     ++Faulty[Steps.front()];
     for (auto [Later, Earlier] : llvm::zip(Steps, Steps.drop_front()))
-      Before[Later] = Earlier;
+      if (Before.try_emplace(Later, Earlier).second)
+        Takes[Earlier].push_back(Later);
     std::string Cure = char('0' + S.Cure.Kind) + S.Cure.Type;
     for (const auto &[At, Replacement] : S.Cure.Edits)
       Cure += Replacement;
     for (const Step *At : culprits(Steps, S)) {
       Covers[At->At.key()].insert(&S);
+      if (At->At.Editable)
+        Evaluated[At->At.key()].insert({At, &S});
       Cures[At->At.key()].insert(Cure);
     }
   }
@@ -103,7 +107,38 @@ public:
   size_t faultsThrough(const Site &At) { return Covers[At.key()].size(); }
   bool hasOneCure(const Site &At) { return Cures[At.key()].size() == 1; }
 
+  /// The edits at \p At, if they are right for each evaluation of it.
+  const Edits &safeEditsAt(const Step &At, const Sight &Seen) {
+    auto [Entry, IsNew] = Settled.try_emplace(At.At.key());
+    if (!IsNew || !hasOneCure(At.At))
+      return Entry->second;
+    std::optional<Edits> Agreed;
+    for (auto [Each, S] : Evaluated[At.At.key()]) {
+      std::vector<const Step *> Steps = routeOf(*S);
+      Edits Own = editsAt(*Each, *S, Seen);
+      if (Own.empty() || (Agreed && !areSame(*Agreed, Own)) ||
+          !reachesOnlyFaults(*Each, *S, Takes, Seen) ||
+          !hasOnlySeenSources(
+              llvm::ArrayRef(Steps).drop_until(
+                  [&, Each = Each](const Step *On) { return On == Each; }),
+              Seen))
+        return Entry->second;
+      Agreed = std::move(Own);
+    }
+    return Entry->second = Agreed.value_or(Edits());
+  }
+
 private:
+  static bool areSame(const Edits &A, const Edits &B) {
+    return llvm::equal(A, B, [](const auto &X, const auto &Y) {
+      return X.first.key() == Y.first.key() && X.second == Y.second;
+    });
+  }
+
+  Takers Takes;
+  std::map<Site::Key, llvm::MapVector<const Step *, const Suspicion *>>
+      Evaluated;
+  std::map<Site::Key, Edits> Settled;
   llvm::MapVector<const Step *, unsigned> Faulty;
   llvm::DenseMap<const Step *, const Step *> Before;
   std::map<Site::Key, unsigned> Sites;
@@ -143,9 +178,83 @@ static void placeNearUse(Blame &V, llvm::ArrayRef<const Step *> Steps) {
   }
 }
 
+/// Sets where \p V is reported. Returns the steps that could be edited, the one
+/// at that place first.
+static std::vector<const Step *> place(Blame &V, Exclusive &Group,
+                                       const Sight &Seen,
+                                       const Activation *Wrapper) {
+  const Suspicion *S = V.Fault;
+  std::vector<const Step *> Steps = routeOf(*S);
+  llvm::ArrayRef<const Step *> Candidates = culprits(Steps, *S);
+  V = {S, S->Op->At, false, {}, S->Op->In, S->Op->During};
+  if (Wrapper) {
+    V = {S,
+         Wrapper->At,
+         false,
+         {},
+         Wrapper->Caller->Function,
+         Wrapper->Caller,
+         Wrapper};
+    Candidates = Candidates.drop_while(
+        [&](const Step *At) { return Wrapper->encloses(At->During); });
+  }
+  // A clash is no one argument's fault.
+  bool HasCulprit = !Wrapper || S->Clash.empty();
+  if (HasCulprit)
+    placeNearUse(V, Candidates);
+
+  // One edit that mends many faults beats several; then the nearest wins.
+  std::tuple<size_t, bool, bool> Best;
+  std::vector<const Step *> Editable;
+  for (const Step *At : Candidates) {
+    if (!At->At.Editable || !(isExpression(*At) || At->Kind == Step::Copied) ||
+        Group.exclusiveAt(At->At) != Seen.evaluations(At->At))
+      continue;
+    Editable.push_back(At);
+    bool Belongs = Group.hasOneCure(At->At) && belongsAt(*At, *S);
+    std::tuple Merit(Group.faultsThrough(At->At), Belongs, isExpression(*At));
+    if (Merit <= Best || (!Belongs && !(isExpression(*At) && HasCulprit)))
+      continue;
+    Best = Merit;
+    V = {S,      At->At,     isExpression(*At), {},
+         At->In, At->During, Wrapper,           Belongs};
+    std::rotate(Editable.begin(), Editable.end() - 1, Editable.end());
+  }
+  if (S->At && !Wrapper) {
+    V.At = S->At;
+    V.AtCulprit = S->At.Editable || S->Message.namesCulprit();
+  }
+  return Editable;
+}
+
+/// The faults that are one finding get one fix, which mends them all or none.
+static void poolFixes(std::vector<Blame> &Blames) {
+  std::map<std::pair<const Rule *, Site::Key>, std::vector<Blame *>> Findings;
+  for (Blame &Each : Blames)
+    Findings[{Each.Fault->Check, Each.At.key()}].push_back(&Each);
+  for (auto &[Key, Faults] : Findings) {
+    std::map<Site::Key, std::pair<Site, std::string>> All;
+    bool IsWhole = true;
+    for (const Blame *Each : Faults) {
+      IsWhole &= !Each->Fix.empty();
+      for (const auto &Edit : Each->Fix)
+        IsWhole &= All.emplace(Edit.first.key(), Edit).first->second.second ==
+                   Edit.second;
+    }
+    Edits Pooled;
+    for (const auto &[At, Edit] : All) {
+      IsWhole &= Pooled.empty() ||
+                 Pooled.back().first.path() != Edit.first.path() ||
+                 Pooled.back().first.end() <= Edit.first.Offset;
+      Pooled.push_back(Edit);
+    }
+    for (Blame *Each : Faults)
+      Each->Fix = IsWhole ? Pooled : Edits();
+  }
+}
+
 std::vector<Blame> blame(llvm::ArrayRef<const Suspicion *> Faults,
-                         llvm::function_ref<unsigned(const Site &)> Evaluations,
-                         const Callers *Calls) {
+                         const Sight &Seen, const Callers *Calls) {
   std::map<const Rule *, Exclusive> Groups;
   for (const Suspicion *S : Faults)
     Groups[S->Check].add(*S, routeOf(*S));
@@ -155,57 +264,29 @@ std::vector<Blame> blame(llvm::ArrayRef<const Suspicion *> Faults,
   std::vector<Blame> Blames;
   for (const Suspicion *S : Faults) {
     Exclusive &Group = Groups[S->Check];
-    std::vector<const Step *> Steps = routeOf(*S);
-    llvm::ArrayRef<const Step *> Candidates = culprits(Steps, *S);
     Blame &V = Blames.emplace_back();
     V.Fault = S;
-    V.At = S->Op->At;
-    V.In = S->Op->In;
-    V.During = S->Op->During;
-    const Activation *Wrapper = Calls ? Calls->wronglyCalled(*S) : nullptr;
-    if (Wrapper) {
-      V = {S,
-           Wrapper->At,
-           false,
-           {},
-           Wrapper->Caller->Function,
-           Wrapper->Caller,
-           Wrapper};
-      Candidates = Candidates.drop_while(
-          [&](const Step *At) { return Wrapper->encloses(At->During); });
-    }
-    // A clash is no one argument's fault.
-    if (!Wrapper || S->Clash.empty())
-      placeNearUse(V, Candidates);
-
-    // One edit that mends many faults beats several; then the nearest wins.
-    std::tuple<size_t, bool, bool> Best;
-    for (const Step *At : Candidates) {
-      if (!At->At.Editable ||
-          !(isExpression(*At) || At->Kind == Step::Copied) ||
-          Group.exclusiveAt(At->At) != Evaluations(At->At))
-        continue;
-      Edits Fix = Group.hasOneCure(At->At) ? editsAt(*At, *S) : Edits();
-      std::tuple Merit(Group.faultsThrough(At->At), !Fix.empty(),
-                       isExpression(*At));
-      bool MayGoUnmended = isExpression(*At) && (!Wrapper || S->Clash.empty());
-      if (Merit <= Best || (Fix.empty() && !MayGoUnmended))
-        continue;
-      Best = Merit;
-      V = {S,      At->At,     isExpression(*At), std::move(Fix),
-           At->In, At->During, Wrapper,           true};
-    }
-    if (Wrapper)
-      continue;
-    if (S->Cure.Kind == Remedy::Always)
-      V.Fix = S->Cure.Edits;
-    if (V.Fix.empty() && S->Cure.Kind == Remedy::One)
-      V.Fix = editsBeforeCall(*S);
-    if (S->At) {
-      V.At = S->At;
-      V.AtCulprit = S->At.Editable || S->Message.namesCulprit();
-    }
+    // If a definition cannot be edited, its faulty uses may.
+    for (const Step *At :
+         place(V, Group, Seen, Calls ? Calls->wronglyCalled(*S) : nullptr))
+      if (V.Fix.empty() && !Seen.hasUnseenCallers(*At->In, At->At) &&
+          isSameInEveryBuild(*S, At->At, Seen))
+        V.Fix = Group.safeEditsAt(*At, Seen);
+    if (Edits Other =
+            V.Fix.empty() && !V.Wrapper ? editsOffRoute(*S, Seen) : Edits();
+        !Other.empty() && isSameInEveryBuild(*S, Other.front().first, Seen))
+      V.Fix = std::move(Other);
   }
+  // Rows that are written and read at one wrong stride still meet; mending
+  // half of that would part them.
+  std::set<std::pair<const Rule *, const Symbol *>> Unmended;
+  for (const Blame &V : Blames)
+    if (V.Fix.empty() && V.Fault->Within)
+      Unmended.emplace(V.Fault->Check, V.Fault->Within);
+  for (Blame &V : Blames)
+    if (Unmended.count({V.Fault->Check, V.Fault->Within}))
+      V.Fix.clear();
+  poolFixes(Blames);
   return Blames;
 }
 

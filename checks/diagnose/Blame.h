@@ -19,19 +19,18 @@ struct Blame {
   const Activation *During = nullptr;
   /// The run of a wrapper that is right, if its caller is to blame.
   const Activation *Wrapper = nullptr;
-  /// The fix is right only for the values that were seen to arrive.
-  bool RestsOnRoute = false;
+  /// An edit belongs at At, if the values that were seen are all that arrive.
+  bool WantsEdit = false;
 };
 
 /// The steps that the faulty part of a value took, from its use backwards.
 std::vector<const Step *> routeOf(const Suspicion &S);
 
-/// One for each fault. An expression is edited only if each of its evaluations,
-/// of which \p Evaluations tells the number, serves nothing but these faults.
-/// With no \p Calls, no wrapper is taken to be right.
+/// One for each fault. An expression is edited only if each of its evaluations
+/// serves nothing but these faults. With no \p Calls, no wrapper is taken to be
+/// right.
 std::vector<Blame> blame(llvm::ArrayRef<const Suspicion *> Faults,
-                         llvm::function_ref<unsigned(const Site &)> Evaluations,
-                         const Callers *Calls);
+                         const Sight &Seen, const Callers *Calls);
 
 /// \p InWrapper is the blame for the same fault if no wrapper is right.
 Finding render(const Blame &Placed, const Blame &InWrapper);

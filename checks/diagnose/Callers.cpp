@@ -1,4 +1,5 @@
 #include "diagnose/Callers.h"
+#include "ir/Nodes.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/ADT/SmallSet.h"
 
@@ -94,14 +95,23 @@ private:
 
 } // namespace
 
-/// Such a function cannot know what a size should be scaled by.
-static bool takesUntypedMemory(const ir::Function &F) {
-  auto Pointers = llvm::make_filter_range(
-      llvm::ArrayRef(F.Locals).slice(1, F.Parameters).drop_front(F.IsMethod),
-      [](const ir::Variable &P) { return P.Of->Kind == ir::Type::Pointer; });
-  return llvm::any_of(Pointers, [](const ir::Variable &P) {
-    return P.Of->Element->Name == "void";
+/// Whether \p F has no way to know the size of an element. A typed pointer is
+/// one, and so may be a parameter that is left unused.
+static bool knowsNoScale(const ir::Function &F) {
+  auto IsTyped = [](const ir::Variable &P) {
+    return P.Of->Kind == ir::Type::Pointer && P.Of->Element->Size > 1;
+  };
+  if (!takesUntypedMemory(F) || llvm::any_of(llvm::ArrayRef(F.Locals)
+                                                 .slice(1, F.Parameters)
+                                                 .drop_front(F.IsMethod),
+                                             IsTyped))
+    return false;
+  llvm::SmallSet<int64_t, 8> Used;
+  ir::forEachNode(F.Body, [&](const ir::Node &N) {
+    if (N.Kind == ir::Op::Local && N.Value && N.Value <= F.Parameters)
+      Used.insert(N.Value);
   });
+  return Used.size() == F.Parameters;
 }
 
 /// Whether \p Scale is the size of what \p T is typed to move.
@@ -153,7 +163,7 @@ const Activation *Callers::wronglyCalled(const Suspicion &S) const {
         llvm::all_of(In.Scales,
                      [&](const Step *By) { return suits(*By, *T); }) &&
         (S.Clash.empty()
-             ? Scales && In.Scales.empty() && takesUntypedMemory(*Run->Function)
+             ? Scales && In.Scales.empty() && knowsNoScale(*Run->Function)
              : In.Sources.size() > 1 || MeetsOwnState);
     if (!ServesOthers && !OnlyForwards)
       break;

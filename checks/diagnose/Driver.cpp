@@ -30,7 +30,8 @@ struct Entry {
 class Driver {
 public:
   Driver(llvm::ArrayRef<const ir::Module *> Group, const Settings &Config)
-      : Shared(Group, semantics::callApi), Code(Shared.Code), Config(Config) {
+      : Shared(Group, semantics::callApi), Code(Shared.Code), Config(Config),
+        Seen(Group, Code) {
     if (dumps(DumpIR))
       for (const ir::Module *M : Group) {
         if (llvm::Error Flaw = ir::verify(*M))
@@ -62,10 +63,7 @@ private:
   /// The keys of those roots of which each module that includes them has a
   /// copy.
   std::set<std::pair<llvm::StringRef, Site::Key>> SharedRoots;
-  /// By offset and length, and then by file.
-  llvm::DenseMap<std::pair<unsigned, unsigned>,
-                 llvm::SmallVector<std::pair<const SourceFile *, unsigned>, 1>>
-      Evaluations;
+  Sight Seen;
   std::map<Site::Key, Site> Reached;
   std::map<std::string, std::string> Unfinished;
   Report Result;
@@ -80,13 +78,7 @@ void Driver::enter(const ir::Function &F) {
   if (!Machine.dropped().empty())
     Unfinished.emplace(Code.about(F).In->Path, Machine.dropped());
   Entered.insert(Run->Values.Entered.begin(), Run->Values.Entered.end());
-  for (auto [At, Count] : Run->Values.Evaluations) {
-    auto [File, Offset, Length] = At;
-    auto &Files = Evaluations[{Offset, Length}];
-    if (Files.empty() || Files.back().first != File)
-      Files.emplace_back(File, 0);
-    Files.back().second += Count;
-  }
+  Seen.add(F, Run->Values);
   for (const Transfer &T : Run->Events.all<Transfer>())
     if (T.At && (T.Does == api::Action::Copy || T.Does == api::Action::Set))
       Reached.emplace(T.At.key(), T.At);
@@ -141,29 +133,27 @@ void Driver::enterAll() {
       enterOnce(Next.empty() ? Waiting : Next);
     }
   }
+  // The values that its callers give may keep a function from a copy.
+  enterOnce(Those([&](const ir::Function *F) {
+    return !Code.about(*F).IsRepeat &&
+           llvm::any_of(Code.about(*F).Moves, [&](const Site &At) {
+             return !Reached.count(At.key());
+           });
+  }));
   // Its callers' values may hide what a wrapper shows when its file is alone.
   enterOnce(Those([&](auto *F) { return Code.isWrapperForOthers(*F); }));
 }
 
 std::vector<Blame> Driver::settle(const Callers *Known) {
-  auto EvaluationsAt = [&](const Site &At) {
-    unsigned Total = 0;
-    for (auto [File, Count] : Evaluations.lookup({At.Offset, At.Length}))
-      Total += File->Path == At.path() ? Count : 0;
-    return Total;
-  };
   // Another file may call an edited function rightly. Running it with no
   // caller shows whether the fault is its own.
   std::vector<Blame> Blames, Original;
   for (unsigned Round = 0; Round <= limits::FixRounds; ++Round) {
-    Blames = blame(Faults, EvaluationsAt, Known);
+    Blames = blame(Faults, Seen, Known);
     llvm::SetVector<const ir::Function *> Open;
     for (Blame &Each : Blames)
-      if (!Each.Fix.empty() && Each.RestsOnRoute && Code.isOpen(*Each.In) &&
-          !Roots.contains(Each.In)) {
+      if (Each.WantsEdit && Code.isOpen(*Each.In) && !Seen.isRoot(*Each.In))
         Open.insert(Each.In);
-        Each.Fix.clear();
-      }
     if (Round == 0)
       Original = Blames;
     if (Open.empty() || Round == limits::FixRounds)

@@ -13,71 +13,6 @@ static StringRef textAfter(const Site &At) {
   return StringRef(At.File->Text).substr(At.end());
 }
 
-/// Whether \p Text binds at least as tightly as a product.
-static bool isProduct(StringRef Text) {
-  int Depth = 0;
-  for (; !Text.empty(); Text = Text.drop_front()) {
-    Depth +=
-        StringRef("([").contains(Text[0]) - StringRef(")]").contains(Text[0]);
-    if (Text.starts_with("->"))
-      Text = Text.drop_front();
-    else if (!Depth && StringRef("+-<>=&|^?,").contains(Text[0]))
-      return false;
-  }
-  return true;
-}
-
-/// Whether \p At is a whole argument, index or right-hand side.
-static bool standsAlone(const Site &At) {
-  StringRef Before = textBefore(At).rtrim();
-  StringRef After = textAfter(At).ltrim();
-  return !After.empty() && StringRef("),;]").contains(After[0]) &&
-         (Before.ends_with("return") ||
-          (!Before.empty() && StringRef("(,=[").contains(Before.back())));
-}
-
-/// In braces, a size_t where an int was would be a narrowing error.
-static bool isInBraces(const Site &At) {
-  StringRef After = textAfter(At).ltrim();
-  if (!After.starts_with(",") && !After.starts_with("}"))
-    return false;
-  int Depth = 0;
-  for (char Each : llvm::reverse(textBefore(At))) {
-    Depth += StringRef(")]}").contains(Each) - StringRef("([{").contains(Each);
-    if (Depth < 0 || Each == ';')
-      return Each == '{';
-  }
-  return false;
-}
-
-/// How to write the remedy's size in the function of \p At, or nothing.
-static std::string sizeText(const Step &At, const Suspicion &S) {
-  if (const Step *Spelled = findStep(S.Cure.Example, [&](const Step &Each) {
-        return Each.Kind == Step::SizeOf && Each.In == At.In &&
-               Each.Name == S.Cure.Type &&
-               Each.At.text().starts_with("sizeof") &&
-               Each.At.Offset < At.At.end();
-      }))
-    return Spelled->At.text().str();
-  if (At.In->IsTemplate) {
-    StringRef Pointer = S.Pointer.text();
-    bool IsName = !Pointer.empty() && llvm::all_of(Pointer, [](char Each) {
-      return llvm::isAlnum(Each) || Each == '_';
-    });
-    return IsName && At.In == S.Op->In && S.Cure.Kind == Remedy::Divide &&
-                   S.Op->At.contains(At.At)
-               ? ("sizeof(*" + Pointer + ")").str()
-               : "";
-  }
-  // A function that takes untyped memory is meant to serve any type.
-  auto Parameters = llvm::ArrayRef(At.In->Locals).slice(1, At.In->Parameters);
-  if (llvm::any_of(Parameters, [](const ir::Variable &P) {
-        return P.Of->Name == "void *";
-      }))
-    return "";
-  return "sizeof(" + S.Cure.Type + ")";
-}
-
 static std::string lineStart(const Site &Statement) {
   StringRef Before = textBefore(Statement);
   size_t Break = Before.find_last_of('\n');
@@ -104,53 +39,205 @@ static Edits addStatementAfter(const Step &Copy, const llvm::Twine &Change) {
            (Start + Copy.Name + Change + ";").str()}};
 }
 
-static Edits scale(const Step &At, const Suspicion &S) {
-  StringRef Operator = S.Cure.Kind == Remedy::Multiply ? "*" : "/";
-  // To undo a scaling that is written right here, drop it.
-  if (At.Kind == Step::Computed && At.From && At.Other)
-    for (auto [Scale, Rest] :
-         {std::tie(At.Other, At.From), std::tie(At.From, At.Other)})
-      if (Scale->Kind == Step::SizeOf && Scale->Name == S.Cure.Type &&
-          Rest->At.Editable && At.At.contains(Rest->At) &&
-          At.Shape == (Operator == "*" ? Rest->Shape / Scale->Shape
-                                       : Rest->Shape * Scale->Shape) &&
-          (standsAlone(At.At) || isProduct(Rest->At.text())) &&
-          !isInBraces(At.At))
-        return {{At.At, Rest->At.text().str()}};
-  std::string Size = sizeText(At, S);
-  if (Size.empty())
-    return {};
-  if (At.Kind == Step::Copied)
-    return addStatementAfter(At, " " + Operator + "= " + Size);
-  if (isInBraces(At.At))
-    return {};
-  std::string Text = At.At.text().str();
-  if (!isProduct(Text))
-    Text = "(" + Text + ")";
-  Text += (" " + Operator + " " + Size).str();
-  return {{At.At, standsAlone(At.At) ? Text : "(" + Text + ")"}};
+bool isPure(const Site &At, const Sight &Seen) {
+  return llvm::none_of(Seen.text(*At.File).within(At), [](const Token &Each) {
+    const Token &Before = (&Each)[-1];
+    bool Calls =
+        Each.Text == "(" && Before.isName() &&
+        !llvm::is_contained({"sizeof", "data", "size", "get"}, Before.Text);
+    return Calls || Each.Text.ends_with("=") || Each.Text == "++" ||
+           Each.Text == "--";
+  });
 }
 
-Edits editsAt(const Step &At, const Suspicion &S) {
+/// Whether the text at \p At may be wrapped or moved as a whole.
+static bool isWhole(const Site &At, const Sight &Seen) {
+  if (!At.Editable || At.has(IsPinned))
+    return false;
+  // In another build the expression may go on.
+  llvm::ArrayRef<Token> Words = Seen.text(*At.File).within(At);
+  return Words.begin()[-1].Directive != "endif" &&
+         !Words.end()->Directive.starts_with("if") &&
+         llvm::all_of(Words,
+                      [](const Token &Each) { return Each.Directive.empty(); });
+}
+
+/// Whether it binds as a product does, however a build defines its macros.
+static bool isAlwaysProduct(const Site &At, const Sight &Seen) {
+  return At.has(IsProduct) &&
+         llvm::none_of(Seen.text(*At.File).within(At), [&](const Token &Each) {
+           return Each.isName() &&
+                  Seen.anyMention(
+                      Each.Text, [&](const SourceFile &File, const Token &Use) {
+                        return Use.Directive.starts_with("if") ||
+                               ((&Use)[-1].Text == "define" &&
+                                Seen.text(File).hasTwin(Use));
+                      });
+         });
+}
+
+static std::string inParentheses(const llvm::Twine &Text, bool Needed) {
+  return Needed ? ("(" + Text + ")").str() : Text.str();
+}
+
+/// The operand that is left if the scaling that \p At writes is dropped.
+static const Step *unscaled(const Step &At, const Suspicion &S) {
+  if (At.Kind != Step::Computed || !At.From || !At.Other)
+    return nullptr;
+  for (auto [Scale, Rest] :
+       {std::tie(At.Other, At.From), std::tie(At.From, At.Other)})
+    if (Scale->Kind == Step::SizeOf && Scale->Name == S.Cure.Type &&
+        Rest->At.Editable && At.At.contains(Rest->At) &&
+        At.Shape == (S.Cure.Kind == Remedy::Multiply
+                         ? Rest->Shape / Scale->Shape
+                         : Rest->Shape * Scale->Shape))
+      return Rest.get();
+  return nullptr;
+}
+
+static bool isSizeT(const ir::Type *Of) {
+  return Of && Of->Size == sizeof(size_t) && !Of->IsSigned;
+}
+
+/// `n * sizeof(float) * sizeof(real)`: either may be the one that is meant.
+static bool hasRivalScales(const Suspicion &S) {
+  auto IsSizeOf = [](const Step &At) { return At.Kind == Step::SizeOf; };
+  const Step *First = findStep(S.Culprit, IsSizeOf);
+  return findStep(S.Culprit, [&](const Step &At) {
+    return IsSizeOf(At) && measuredName(At) != measuredName(*First);
+  });
+}
+
+/// `y * pitch + pitch`, of which one edit would mend half.
+static bool usesCulpritTwice(const Suspicion &S) {
+  return S.Within && findStep(S.Culprit, [&](const Step &At) {
+           return At.From && At.Other && dependsOn(At.From->Shape, S.Within) &&
+                  dependsOn(At.Other->Shape, S.Within);
+         });
+}
+
+/// Whether a build may make the element a struct, whose size need not divide a
+/// pitch.
+static bool mayNotDividePitch(const Suspicion &S, const Sight &Seen) {
+  const auto *A = llvm::dyn_cast<Advance>(S.Op);
+  return A && holdsPitch(A->Count.Shape) &&
+         Seen.anyMention(pointeeName(A->Base), [&](const SourceFile &File,
+                                                   const Token &Name) {
+           const Token *Word = &Name;
+           const Token *Meaning = Word[1].Text == ";"         ? Word - 1
+                                  : Word[1].Text == "="       ? Word + 2
+                                  : Word[-1].Text == "define" ? Word + 1
+                                                              : nullptr;
+           return Meaning && Seen.text(File).hasTwin(Name) &&
+                  !isBuiltInType(Meaning->Text);
+         });
+}
+
+static Edits scale(const Step &At, const Suspicion &S, const Sight &Seen) {
+  bool Divides = S.Cure.Kind == Remedy::Divide;
+  if (usesCulpritTwice(S) ||
+      (Divides && (hasRivalScales(S) || mayNotDividePitch(S, Seen))))
+    return {};
+  if (At.Kind == Step::Copied) {
+    std::string Size = sizeOfText(At, S, Seen);
+    return Size.empty()
+               ? Edits()
+               : addStatementAfter(At, (Divides ? " /= " : " *= ") + Size);
+  }
+  if (!isWhole(At.At, Seen))
+    return {};
+  // Another type could pick another overload, or wrap where this one did not.
+  if (const Step *Rest = unscaled(At, S);
+      Rest && isWhole(Rest->At, Seen) &&
+      (isSizeT(Rest->Of) || At.At.has(InLibraryCall) || S.Pointer)) {
+    bool Fits = At.At.has(TakesAnything) || isAlwaysProduct(Rest->At, Seen);
+    return {{At.At, inParentheses(Rest->At.text(), !Fits)}};
+  }
+  std::string Size = sizeOfText(At, S, Seen);
+  if (Size.empty())
+    return {};
+  // A quotient keeps the type, and so the sign, that the value has now.
+  if (Divides && At.Of && !isSizeT(At.Of))
+    Size.insert(0, "(int)");
+  return {{At.At, inParentheses(inParentheses(At.At.text(),
+                                              !isAlwaysProduct(At.At, Seen)) +
+                                    (Divides ? " / " : " * ") + Size,
+                                !At.At.has(TakesProduct))}};
+}
+
+/// `&x` becomes `x`, or `x.data()`.
+static Edits dereference(const Step &At, const Suspicion &S,
+                         const Sight &Seen) {
+  llvm::ArrayRef<Token> Words = Seen.text(*At.At.File).within(At.At);
+  bool IsMacro =
+      Words.size() > 1 &&
+      Seen.anyMention(Words[1].Text, [](const SourceFile &, const Token &Use) {
+        return (&Use)[-1].Text == "define";
+      });
+  if (!isWhole(At.At, Seen) || Words.size() < 2 || Words[0].Text != "&" ||
+      !Words[1].isName() || IsMacro)
+    return {};
+  return {{At.At, At.At.text().drop_front().ltrim().str() + S.Cure.Type}};
+}
+
+static bool rewrites(const Step &At, const Suspicion &S) {
+  return llvm::any_of(S.Cure.Edits, [&](auto &Each) {
+    return Each.first.key() == At.At.key();
+  });
+}
+
+bool belongsAt(const Step &At, const Suspicion &S) {
+  if (isFortran(At.In))
+    return !fortranEditsAt(At, S).empty();
+  switch (S.Cure.Kind) {
+  case Remedy::Multiply:
+  case Remedy::Divide: {
+    bool KnowsTheType =
+        findStep(S.Cure.Example,
+                 [&](const Step &Each) {
+                   return Each.Kind == Step::SizeOf && Each.In == At.In &&
+                          Each.At && Each.At.Offset < At.At.end();
+                 }) ||
+        (At.In->IsTemplate ? S.Cure.Kind == Remedy::Divide && S.Pointer &&
+                                 S.Op->At.contains(At.At)
+                           : !takesUntypedMemory(*At.In));
+    return !At.At.has(InBraces) && (KnowsTheType || unscaled(At, S));
+  }
+  case Remedy::One:
+    return At.Kind == Step::Copied || At.At.text() == "0";
+  case Remedy::Dereference:
+    return At.At.text().starts_with("&");
+  case Remedy::Rewrite:
+    return rewrites(At, S);
+  default:
+    return false;
+  }
+}
+
+Edits editsAt(const Step &At, const Suspicion &S, const Sight &Seen) {
   if (isFortran(At.In))
     return fortranEditsAt(At, S);
-  StringRef Text = At.At.text();
   switch (S.Cure.Kind) {
   case Remedy::Multiply:
   case Remedy::Divide:
-    return scale(At, S);
+    return scale(At, S, Seen);
   case Remedy::One:
     if (At.Kind == Step::Copied)
       return addStatementAfter(At, " = 1");
-    return Text == "0" ? Edits{{At.At, "1"}} : Edits();
+    return At.At.text() == "0" && !At.At.has(IsPinned) ? Edits{{At.At, "1"}}
+                                                       : Edits();
   case Remedy::Dereference:
-    if (!Text.consume_front("&") || Text.ltrim().starts_with("*"))
-      return {};
-    return {{At.At, Text.ltrim().str() + S.Cure.Type}};
+    return dereference(At, S, Seen);
   case Remedy::Rewrite:
-    return llvm::any_of(
-               S.Cure.Edits,
-               [&](auto &Each) { return Each.first.key() == At.At.key(); })
+    return rewrites(At, S) &&
+                   llvm::all_of(S.Cure.Moves,
+                                [&](const Site &Each) {
+                                  return isWhole(Each, Seen) &&
+                                         isPure(Each, Seen);
+                                }) &&
+                   llvm::all_of(
+                       S.Cure.Edits,
+                       [&](auto &Each) { return isWhole(Each.first, Seen); })
                ? S.Cure.Edits
                : Edits();
   default:
@@ -158,7 +245,29 @@ Edits editsAt(const Step &At, const Suspicion &S) {
   }
 }
 
-Edits editsBeforeCall(const Suspicion &S) {
+/// Whether a jump may pass the declaration at \p At, and stay in its scope.
+static bool mayBeJumpedOver(const Site &At, const ir::Function &In,
+                            const Sight &Seen) {
+  if (!In.Extent.contains(At))
+    return true;
+  const RawText &Text = Seen.text(*At.File);
+  if (!Text.mentions("goto", In.Extent).empty() ||
+      Seen.anyMention("goto", [](const SourceFile &, const Token &Use) {
+        return !Use.Directive.empty();
+      }))
+    return true;
+  int Depth = 0;
+  for (const Token &Each :
+       Text.within({At.File, At.Offset, In.Extent.end() - At.Offset})) {
+    if ((Depth += (Each.Text == "{") - (Each.Text == "}")) < 0)
+      break;
+    if (!Depth && (Each.Text == "case" || Each.Text == "default"))
+      return true;
+  }
+  return false;
+}
+
+static Edits editsBeforeCall(const Suspicion &S, const Sight &Seen) {
   const auto &T = std::get<Transfer>(S.Proof.Written);
   const Step *Field = S.Culprit.get();
   StringRef Struct = Field ? Field->At.text() : "";
@@ -168,11 +277,33 @@ Edits editsBeforeCall(const Suspicion &S) {
       llvm::none_of(
           llvm::drop_begin(T.In->Locals, T.In->Parameters + 1),
           [&](const ir::Variable &Var) { return Var.Name == Struct; }) ||
-      T.Statement.text().count(';') > 1)
+      T.Statement.text().count(';') > 1 ||
+      // Another build, or another path, may give the field its value.
+      Seen.anyMention(Field->Name.substr(Field->Name.rfind('.') + 1),
+                      [&](const SourceFile &File, const Token &Use) {
+                        return T.In->Extent.contains({&File, Use.Offset, 0}) &&
+                               !Seen.wasAssigned(File, Use) &&
+                               !Seen.isRival(File, Use, T.Statement);
+                      }))
     return {};
   return {
       {{T.Statement.File, T.Statement.Offset, 0, true},
        (Struct + "." + Field->Name + " = 1;" + lineStart(T.Statement)).str()}};
+}
+
+Edits editsOffRoute(const Suspicion &S, const Sight &Seen) {
+  switch (S.Cure.Kind) {
+  case Remedy::One:
+    return editsBeforeCall(S, Seen);
+  case Remedy::Initialize:
+    return mayBeJumpedOver(S.Cure.Edits[0].first, *S.Cure.Example->In, Seen)
+               ? Edits()
+               : S.Cure.Edits;
+  case Remedy::Always:
+    return S.Cure.Edits;
+  default:
+    return {};
+  }
 }
 
 } // namespace cudatidy::rules

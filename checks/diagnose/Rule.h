@@ -81,6 +81,8 @@ struct Remedy {
     Dereference,
     /// Edits, if the culprit's expression is wrong each time it is evaluated.
     Rewrite,
+    /// Edits, which give a first value to what Example declares.
+    Initialize,
     /// Edits, which cannot harm.
     Always,
   };
@@ -89,6 +91,8 @@ struct Remedy {
   /// A value that may hold a spelling of that size, for use in templates.
   Route Example;
   std::vector<std::pair<Site, std::string>> Edits;
+  /// The expressions whose text those edits put elsewhere.
+  std::vector<Site> Moves = {};
 };
 
 /// A remedy that scales by \p Element, if one type of that size is in sight.

@@ -89,12 +89,15 @@ void Interpreter::invoke(const ir::Function &Callee, ir::CallNode Call,
       for (ObjectId Source : {Id, V.Kind == Value::Address ? V.Object : 0})
         if (Inner.Run && Number && Source)
           Inner.Run->Given.emplace_back(Source, Number);
-      if (Of->isAggregate())
+      if (Of->isAggregate()) {
         copy(S, Parameter, V, Of, Step::Passed, At, Callee.Name);
-      else if (Of->isScalar())
-        write(S, Parameter, Of->Size,
-              Number ? after(std::move(V), Step::Passed, At, Callee.Name, Of)
-                     : V);
+      } else if (Of->isScalar()) {
+        if (Number) {
+          V = after(std::move(V), Step::Passed, At, Callee.Name, Of);
+          noteHolder(V, Parameter, 0);
+        }
+        write(S, Parameter, Of->Size, std::move(V));
+      }
     }
   llvm::SaveAndRestore Enter(Current, &Inner);
   runBody(Paths);

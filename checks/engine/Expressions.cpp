@@ -58,6 +58,17 @@ Value Interpreter::after(Value V, Step::KindType Kind, const Site &At,
   return V;
 }
 
+void Interpreter::noteHolder(const Value &V, const Value &Where,
+                             int64_t Offset) {
+  std::optional<int64_t> Start = Where.Number.integer();
+  // Nothing else refers to the step yet.
+  if (Record && Start && V.Number.Path && V.Number.Path.use_count() == 1) {
+    auto &Last = const_cast<Step &>(*V.Number.Path);
+    Last.Holder = W[Where.Object].LocalVariable;
+    Last.HeldAt = *Start + Offset;
+  }
+}
+
 Polynomial Interpreter::fresh(const Node &N) {
   auto &[When, Unknown] = Unknowns[&N];
   if (When != Now || !Unknown) {

@@ -188,6 +188,9 @@ private:
   Value evaluateCast(ir::UnaryNode N, State &S);
   Value advance(const Node &N, Value Base, const Value &Count,
                 const ir::Type *Of, State &S);
+  /// Tells the step that just put \p V at \p Offset from \p Where which local
+  /// that is.
+  void noteHolder(const Value &V, const Value &Where, int64_t Offset);
   Value coordinate(const Node &N);
   Size number(const Value &V, const Node &N);
   Polynomial named(const Polynomial &Shape, llvm::StringRef Name,

@@ -224,6 +224,7 @@ void Interpreter::copy(State &S, const Value &To, const Value &From,
       Statement.Editable &= Of->Key.empty();
       C.Holds = after(std::move(C.Holds), Kind, Statement, W.save(Path),
                       Steps.empty() ? nullptr : Steps.back().Field->Of);
+      noteHolder(C.Holds, To, C.Begin - Source.Offset);
     }
     if (W[To.Object].Kind == Object::Foreign ||
         W[To.Object].Kind == Object::Global)

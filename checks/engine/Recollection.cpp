@@ -45,6 +45,7 @@ Route Recollection::adopt(const Route &Foreign) {
   auto New = std::make_shared<Step>(*Foreign);
   New->During = nullptr;
   New->Source = 0;
+  New->Holder = nullptr;
   New->Shape = Foreign->Shape.substitute([&](const Symbol &S) {
     const Symbol *&Mine = OnRoutes[&S];
     if (!Mine && !(Mine = W.Symbols.twinOf(S))) {
@@ -89,7 +90,7 @@ std::optional<Value> Recollection::recall(const Value &Range, int64_t Offset,
   const Object &Holder = W[Range.Object];
   Agreement Agreed;
   int64_t Base = 0;
-  bool Trusted = true;
+  bool Trusted = true, Presumed = false;
   auto MeetsCuda = [&](const ir::Type &Class) {
     return llvm::any_of(W.Code.writers(Class.Key), [&](const ir::Function *F) {
       return W.Code.about(*F).Relevant;
@@ -105,6 +106,8 @@ std::optional<Value> Recollection::recall(const Value &Range, int64_t Offset,
       Base = Each.Base;
       Trusted = Each.Field->Private || (Holder.IsThis && !Base);
       Agreed = W.Shared.Fields.about(Each, Offset);
+      Presumed =
+          !Trusted && Agreed.IsUnanimous && W.Code.seesAllUsers(*Each.Record);
     }
   const Observation *Fact = Agreed.On;
   if (!Fact)
@@ -127,7 +130,8 @@ std::optional<Value> Recollection::recall(const Value &Range, int64_t Offset,
   if (!V.Number.isKnown())
     return std::nullopt;
   if (V.Kind == Value::Address) {
-    V.Object = renameBuffer(*Fact, To, Trusted);
+    V.Object = renameBuffer(*Fact, To, Trusted || Presumed);
+    W[V.Object].Memory->IsPresumed = Presumed;
     V.MaybeNull = true;
   }
   auto Recalled = std::make_shared<Step>();

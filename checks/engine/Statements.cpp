@@ -31,6 +31,7 @@ ObjectId Interpreter::local(unsigned Number) {
   if (!Id) {
     const ir::Variable &Var = Current->F->Locals[Number];
     Id = W.create(Object::Local, Var.Of, Var.Name, Var.At);
+    W[Id].LocalVariable = &Var;
     if (!Thread)
       W[Id].Space = api::Space::Host;
     Current->Live.push_back(Number);
@@ -156,6 +157,8 @@ void Interpreter::runStore(ir::AssignNode N, State &S) {
     V = after(std::move(V), Step::Returned, N->At, Current->F->Name, N->Of);
   else if (!N->Name.empty())
     V = after(std::move(V), Step::Stored, N->At, N->Name, N->Of);
+  if (!N.setsResult() && !N->Name.empty())
+    noteHolder(V, Where, 0);
   // Code that is out of sight may read it there.
   if (Object::KindType Kind = W[Where.Object].Kind;
       Kind == Object::Foreign || Kind == Object::Global)
@@ -292,6 +295,8 @@ void Interpreter::run(const Node &N, States &Paths) {
     if (InLoop && N.Kind == Op::Api &&
         ir::ApiNode(N).row().Does != api::Action::Touch)
       ++InLoop->Operations;
+    if (Record && !N.Name.empty() && ir::AssignNode::matches(N))
+      W.Assignments.insert(&N);
     for (State &S : Paths)
       runOnEach(N, S);
   }

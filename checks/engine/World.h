@@ -22,7 +22,8 @@ struct Object {
   const ir::Type *Of = nullptr;
   llvm::StringRef Name;
   Site At;
-  const ir::Variable *Variable = nullptr;
+  /// For a global, and for a local.
+  const ir::Variable *Variable = nullptr, *LocalVariable = nullptr;
   /// Stands for its address in a test for null.
   const Symbol *Location = nullptr;
   /// Its name and type are learned from its uses, until the run ends.
@@ -98,6 +99,8 @@ public:
   /// How often each editable expression was evaluated for the record.
   llvm::DenseMap<std::tuple<const SourceFile *, unsigned, unsigned>, unsigned>
       Evaluations;
+  /// The assignments that were run for the record.
+  llvm::DenseSet<const ir::Node *> Assignments;
   void countEvaluation(const Site &At) {
     ++Evaluations[{At.File, At.Offset, At.Length}];
   }

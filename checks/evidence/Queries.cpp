@@ -96,6 +96,14 @@ bool hasStep(const Route &Path, Step::KindType Kind) {
   return findStep(Path, [&](const Step &S) { return S.Kind == Kind; });
 }
 
+bool takesUntypedMemory(const ir::Function &F) {
+  return llvm::any_of(llvm::ArrayRef(F.Locals).slice(1, F.Parameters),
+                      [](const ir::Variable &P) {
+                        return P.Of->Kind == ir::Type::Pointer &&
+                               P.Of->Element->Name == "void";
+                      });
+}
+
 Element elementOf(const Endpoint &Side) {
   return Side.memory().To.Bytes || !Side.buffer() ? Side.memory().To
                                                   : Side.buffer()->Holds;

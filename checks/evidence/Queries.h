@@ -43,6 +43,8 @@ bool isUnrelatedHostMemory(const Transfer &T, const Survey &C);
 /// What a side's pointer, or else its memory, is typed as.
 Element elementOf(const Endpoint &Side);
 
+/// Such a function is meant to serve any type.
+bool takesUntypedMemory(const ir::Function &F);
 inline bool isFortran(const ir::Function *F) {
   return F && F->Written != ir::Language::CFamily;
 }

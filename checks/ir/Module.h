@@ -178,6 +178,8 @@ struct Function {
   llvm::StringRef Key;
   llvm::StringRef Name;
   Site At;
+  /// All of its definition, if that is written out in a file.
+  Site Extent;
   /// Local 0 holds the address for the result. The parameters come next, with
   /// `this` first.
   std::vector<Variable> Locals;

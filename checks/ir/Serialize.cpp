@@ -4,7 +4,7 @@
 namespace cudatidy {
 
 template <class Archive> void fields(Archive &A, Site &S) {
-  A(S.File, S.Offset, S.Length, S.Editable);
+  A(S.File, S.Offset, S.Length, S.Editable, S.Written);
 }
 
 namespace ir {
@@ -24,9 +24,9 @@ template <class Archive> void fields(Archive &A, Variable &V) {
   A(V.Name, V.Of, V.At, V.Declared, V.Key, V.Space, V.Private, V.Defined);
 }
 template <class Archive> void fields(Archive &A, Function &F) {
-  A(F.Key, F.Name, F.At, F.Locals, F.Parameters, F.Body, F.IsMethod, F.IsKernel,
-    F.IsDevice, F.IsInternal, F.InHeader, F.IsTemplate, F.IsInitializer,
-    F.IsCutShort, F.Written);
+  A(F.Key, F.Name, F.At, F.Extent, F.Locals, F.Parameters, F.Body, F.IsMethod,
+    F.IsKernel, F.IsDevice, F.IsInternal, F.InHeader, F.IsTemplate,
+    F.IsInitializer, F.IsCutShort, F.Written);
 }
 template <class Archive> void fields(Archive &A, Module &M) {
   A(M.Path, M.HasMain, M.Files, M.Types, M.Globals, M.Functions);

@@ -53,6 +53,8 @@ void Program::scan(const ir::Function &F, const ir::Node &N, bool OnlyRead) {
     const api::Function &Row = ir::ApiNode(N).row();
     About.Relevant |= api::isChecked(Row);
     About.Copies |= Row.Does == api::Action::Copy;
+    if (N.At && (Row.Does == api::Action::Copy || Row.Does == api::Action::Set))
+      About.Moves.push_back(N.At);
     Registers |= Row.Does == api::Action::Register;
   } else if (N.Kind == Op::Call || N.Kind == Op::Launch) {
     if (const ir::Function *Callee = function(N.Name, *About.In);

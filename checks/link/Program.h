@@ -43,6 +43,8 @@ public:
     /// A finding could lie in it, or in something it calls.
     bool Relevant = false;
     bool AddressTaken = false;
+    /// The copies and sets in its own body.
+    std::vector<Site> Moves;
     /// Its own body makes a copy.
     bool Copies = false;
     /// Many instantiations of the same template come before it.

@@ -51,6 +51,8 @@ struct Buffer {
   bool Layered = false;
   /// One of several blocks that a loop allocated to fill a table of pointers.
   bool IsTableRow = false;
+  /// Known from how other objects of a plain struct are filled.
+  bool IsPresumed = false;
   /// For a stream's handle: it is known to wait for the default stream, or not.
   bool IsBlocking = false, IsNonBlocking = false;
 };

@@ -10,6 +10,7 @@ namespace cudatidy {
 namespace ir {
 struct Function;
 struct Type;
+struct Variable;
 } // namespace ir
 
 /// One run of a function that the analysis followed.
@@ -64,6 +65,10 @@ struct Step {
   const ir::Type *Of = nullptr;
   /// For a Read, the object that it is loaded from, or 0.
   unsigned Source = 0;
+  /// For a step that puts the value somewhere: the local or parameter, if it is
+  /// one, and the offset in it.
+  const ir::Variable *Holder = nullptr;
+  unsigned HeldAt = 0;
   unsigned Depth = 0;
   /// How many later steps and operations took the value from here. An edit is
   /// safe only if all of them are wrong in the same way.

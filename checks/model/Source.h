@@ -17,6 +17,22 @@ struct SourceFile {
   mutable std::vector<unsigned> LineStarts = {};
 };
 
+/// How an expression is written, as far as an edit of it depends on that.
+enum SpellingTrait : uint8_t {
+  /// It binds as tightly as `a.b`, or at least as `a * b`.
+  IsPostfix = 1 << 0,
+  IsProduct = 1 << 1,
+  /// A product may stand in its place with no parentheses; or anything may.
+  TakesProduct = 1 << 2,
+  TakesAnything = 1 << 3,
+  /// A macro's body uses it, or a cast cuts it short.
+  IsPinned = 1 << 4,
+  /// It is in a braced list, where a change of type may be an error.
+  InBraces = 1 << 5,
+  /// It is an argument of a library's function that is no template.
+  InLibraryCall = 1 << 6,
+};
+
 /// A range of a file. Code from a macro's body is placed at the macro's use.
 struct Site {
   const SourceFile *File = nullptr;
@@ -24,7 +40,9 @@ struct Site {
   unsigned Length = 0;
   /// The range spells exactly this code, so an edit there changes only it.
   bool Editable = false;
+  uint8_t Written = 0;
 
+  bool has(SpellingTrait Trait) const { return Written & Trait; }
   explicit operator bool() const { return File != nullptr; }
   llvm::StringRef path() const;
   llvm::StringRef text() const;

@@ -24,14 +24,21 @@ static std::string listUnset(const Transfer &T) {
 /// Whether zeroing the struct gives every unset field a value that works.
 static bool zeroesSuffice(const Transfer &T) {
   using api::Role;
+  // Beside a position that is not 0, one that is unset may have been forgotten.
+  auto IsOrigin = [](const Size *At) {
+    return At->is(0) || (At->Path && At->Path->Kind == Step::Declared);
+  };
   return llvm::all_of(sidesOf(T),
-                      [](const Side &Each) {
-                        return Each.Is.isArray() || Each.Is.isLinear();
+                      [&](const Side &Each) {
+                        return (Each.Is.isArray() || Each.Is.isLinear()) &&
+                               llvm::all_of(std::array{&Each.Is.X, &Each.Is.Y,
+                                                       &Each.Is.Z},
+                                            IsOrigin);
                       }) &&
          llvm::all_of(T.Unset, [&](const UnsetField &F) {
            return F.Means <= Role::SrcArray ||
                   (F.Means >= Role::DstX && F.Means <= Role::SrcZ) ||
-                  F.Means == Role::Required || F.Means == Role::Flags ||
+                  F.Means == Role::Reserved || F.Means == Role::Flags ||
                   (T.has(api::ZeroMeansPacked) && F.Means >= Role::DstPitch &&
                    F.Means <= Role::SrcRows);
          });
@@ -72,7 +79,8 @@ static void reportUnset(Context &C, const Transfer &T) {
   if (!Short && zeroesSuffice(T) &&
       (Rest.starts_with(";") || Rest.starts_with(","))) {
     Site After = {Origin->At.File, Origin->At.end(), 0, true};
-    S.Cure.Kind = Remedy::Always;
+    S.Cure.Kind = Remedy::Initialize;
+    S.Cure.Example = Origin;
     S.Cure.Edits = {{After, After.path().ends_with(".c") ? " = {0}" : " = {}"}};
   }
 }

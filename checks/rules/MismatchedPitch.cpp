@@ -137,7 +137,8 @@ static bool checkSwapped(Context &C, const Transfer &T) {
     S.Cure = {Remedy::Rewrite,
               "",
               nullptr,
-              {{To, From.text().str()}, {From, To.text().str()}}};
+              {{To, From.text().str()}, {From, To.text().str()}},
+              {To, From}};
   return true;
 }
 
@@ -171,7 +172,11 @@ static bool checkPitch(Context &C, const Transfer &T, const Side &Each) {
     Site Wrong = argumentOf(T, Each.Is.Pitch);
     if (Site Row = argumentOf(T, T.Width);
         Wrong && Row && T.WidthUnit == T.PitchUnit && sameValue(Packed, Width))
-      S.Cure = {Remedy::Rewrite, "", nullptr, {{Wrong, Row.text().str()}}};
+      S.Cure = {Remedy::Rewrite,
+                "",
+                nullptr,
+                {{Wrong, Row.text().str()}},
+                {Row, Wrong}};
     return true;
   }
   if (B && B->Kind == Buffer::Pitched && T.Does == api::Action::Bind &&

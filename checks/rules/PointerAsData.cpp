@@ -45,7 +45,9 @@ static void checkSide(Context &C, const Transfer &T, const Side &Each) {
         phrase("{it} points to {0}, not to the elements that {1} is to copy",
                P.MemberBytes ? "a vector object" : "vector objects",
                quoted(T.Name)));
-    S.Cure = {Remedy::Dereference, ".data()", nullptr, {}};
+    // From `&rows[0]` the copy may be meant to go on through all the rows.
+    if (P.MemberBytes)
+      S.Cure = {Remedy::Dereference, ".data()", nullptr, {}};
     return;
   }
 
@@ -67,12 +69,14 @@ static void checkSide(Context &C, const Transfer &T, const Side &Each) {
                  IsVariable ? "the address of a pointer"
                             : "a table of pointers",
                  quoted(T.Name), T.Does == api::Action::Set ? "set" : "copy"));
-      if (IsVariable)
+      // With the size of a pointer, it may be the kind that is wrong.
+      if (IsVariable && Constant != PointerBytes &&
+          Peer.Kind != Element::Pointer)
         S.Cure.Kind = Remedy::Dereference;
       // A symbol call takes the address itself, so `&symbol` names a temporary.
       Site Written = P.Offset.Path ? P.Offset.Path->At : Site();
-      if (!B.At && Written.Editable && Written.text().starts_with("&") &&
-          !Written.text().contains('['))
+      if (!B.At && Written.Editable && !Written.has(IsPinned) &&
+          Written.text().starts_with("&") && !Written.text().contains('['))
         S.Cure = {Remedy::Always,
                   "",
                   nullptr,

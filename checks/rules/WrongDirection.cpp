@@ -25,6 +25,10 @@ static Space rightClaim(const Endpoint &Side) {
 }
 
 static void checkCopy(Context &C, const Transfer &T) {
+  // One plain struct often describes both a device's data and the host's copy.
+  if (const Buffer *A = T.Dst.buffer(), *B = T.Src.buffer();
+      A && B && A->IsPresumed && B->IsPresumed && A->At.key() == B->At.key())
+    return;
   auto Sides = sidesOf(T);
   const Side *Wrong = llvm::find_if(Sides, [](const Side &Each) {
     return contradicts(Each.Is.Claimed, spaceOf(Each.Is));
@@ -91,19 +95,25 @@ static void checkCopy(Context &C, const Transfer &T) {
   while (Written && !Written->At.Editable)
     Written = Written->From.get();
   llvm::StringRef Old = Written ? Written->At.text() : "";
-  size_t Prefix = Old.find("Memcpy");
-  if ((Reversed && !NamesArray) || Prefix == llvm::StringRef::npos ||
-      Written->From || !Old.contains("To"))
+  llvm::StringRef Vendor = Old.take_front(Old.find("Memcpy"));
+  bool BothKnown = llvm::all_of(Sides, [](const Side &Each) {
+    return spaceOf(Each.Is) != Space::Unknown &&
+           spaceOf(Each.Is) != Space::Managed;
+  });
+  // Between two host pointers, it is a pointer that is wrong.
+  if ((Reversed && !NamesArray) || !BothKnown ||
+      (To == Space::Host && From == Space::Host) ||
+      (Vendor != "cuda" && Vendor != "hip") || Written->From ||
+      !Old.contains("To"))
     return;
   auto Word = [](Space Where) {
     return Where == Space::Device ? "Device" : "Host";
   };
-  S.Cure = {
-      Remedy::Rewrite,
-      "",
-      nullptr,
-      {{Written->At, llvm::formatv("{0}Memcpy{1}To{2}", Old.take_front(Prefix),
-                                   Word(From), Word(To))}}};
+  S.Cure = {Remedy::Rewrite,
+            "",
+            nullptr,
+            {{Written->At, llvm::formatv("{0}Memcpy{1}To{2}", Vendor,
+                                         Word(From), Word(To))}}};
 }
 
 /// Whether \p Earlier has run whenever \p Later does, as far as guards show.

@@ -18,7 +18,7 @@ static bool isOneOf(Role Means, std::initializer_list<Role> Roles) {
 }
 
 static bool typeSuits(Role Means, QualType T, bool IsList) {
-  if (Means == Role::Skip || Means == Role::Required)
+  if (Means == Role::Skip || Means == Role::Required || Means == Role::Reserved)
     return true;
   if (Means == Role::Fields) {
     const RecordDecl *Record =

@@ -5,6 +5,7 @@
 #include "frontend/clang/ModuleBuilder.h"
 #include "ir/Nodes.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/AST/ParentMap.h"
 #include "clang/AST/StmtCXX.h"
 
 namespace cudatidy::lowering {
@@ -49,6 +50,7 @@ private:
   void leaveUnless(Node Condition);
   void rangeLoop(const clang::CXXForRangeStmt *For);
   void switchStatement(const clang::SwitchStmt *Switch);
+  void tryStatement(const clang::CXXTryStmt *Try);
   void branch(Node Condition, Emitter Then, Emitter Else);
   /// Collects what \p Emit emits. Its locals end with it if \p Scoped.
   Node block(Emitter Emit, bool Scoped = true);
@@ -164,7 +166,11 @@ private:
     F.IsCutShort |= Nesting >= limits::Nesting;
     return Nesting >= limits::Nesting;
   }
+  // Spelling.cpp
   Site site(const clang::Stmt *S);
+  /// The traits of SpellingTrait that follow from what is around \p E.
+  unsigned surroundings(const Expr *E);
+
   llvm::StringRef label(const Expr *E);
   const ir::Type *type(clang::QualType T) { return Shared.type(T); }
   /// The type that \p E has in every instantiation, as far as that is known.
@@ -174,6 +180,7 @@ private:
   clang::ASTContext &Context;
   ir::Function &F;
   const clang::FunctionDecl *Source = nullptr;
+  std::optional<clang::ParentMap> Parents;
   std::vector<Node> *Output;
   llvm::DenseMap<const clang::ValueDecl *, unsigned> Locals;
   llvm::DenseMap<const clang::ValueDecl *, clang::FieldDecl *> Captures;

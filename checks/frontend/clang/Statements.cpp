@@ -21,12 +21,6 @@ FunctionBuilder::FunctionBuilder(ModuleBuilder &Shared, ir::Function &Result)
   pointerTemporary();
 }
 
-Site FunctionBuilder::site(const Stmt *S) {
-  Site At = Shared.site(S->getSourceRange());
-  At.Editable &= !Inlined;
-  return At;
-}
-
 StringRef FunctionBuilder::label(const Expr *E) {
   Site At = Shared.site(E->getSourceRange());
   if (At.Editable)
@@ -40,6 +34,9 @@ void FunctionBuilder::lowerFunction(const FunctionDecl *Function) {
   F.Key = Shared.key(Source);
   F.Name = Shared.name(Source);
   F.At = Shared.site(Source->getLocation());
+  if (Site Whole = Shared.site(Source->getSourceRange()); Whole.Editable)
+    F.Extent = Whole;
+  Parents.emplace(Source->getBody());
   F.IsKernel = Source->hasAttr<CUDAGlobalAttr>();
   F.IsDevice = F.IsKernel || (Source->hasAttr<CUDADeviceAttr>() &&
                               !Source->hasAttr<CUDAHostAttr>());
@@ -90,6 +87,7 @@ void FunctionBuilder::memberInitializers(
     const CXXConstructorDecl *Constructor) {
   const CXXRecordDecl *Class = Constructor->getParent();
   for (const CXXCtorInitializer *Init : Constructor->inits()) {
+    Parents->addStmt(Init->getInit());
     Site At = Shared.site(Init->getSourceRange());
     const Expr *Value = Init->getInit();
     if (const FieldDecl *Field = Init->getMember()) {
@@ -293,6 +291,22 @@ void FunctionBuilder::switchStatement(const SwitchStmt *Switch) {
   emit(std::move(Result));
 }
 
+/// A handler is run as a branch that nothing in the block came before, on
+/// locals of which those that the block names are unknown.
+void FunctionBuilder::tryStatement(const CXXTryStmt *Try) {
+  for (unsigned Number = 0; Number < Try->getNumHandlers(); ++Number)
+    branch(
+        {},
+        [&] {
+          const CXXCatchStmt *Handler = Try->getHandler(Number);
+          forgetNamesBetween(Try->getTryLoc(), Try->getTryBlock()->getEndLoc());
+          statement(Handler->getHandlerBlock());
+          emit(make(Op::Stop, nullptr, {}));
+        },
+        [] {});
+  statement(Try->getTryBlock());
+}
+
 void FunctionBuilder::statement(const Stmt *S) {
   if (!S)
     return;
@@ -364,7 +378,7 @@ void FunctionBuilder::statement(const Stmt *S) {
   } else if (isa<BreakStmt, ContinueStmt>(S)) {
     emit(make(isa<BreakStmt>(S) ? Op::Break : Op::Continue, nullptr, {}));
   } else if (const auto *Try = dyn_cast<CXXTryStmt>(S)) {
-    statement(Try->getTryBlock());
+    tryStatement(Try);
   } else if (const auto *Marked = dyn_cast<AttributedStmt>(S)) {
     statement(Marked->getSubStmt());
   } else if (const auto *Assembly = dyn_cast<AsmStmt>(S)) {

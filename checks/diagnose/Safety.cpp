@@ -1,0 +1,299 @@
+#include "diagnose/Safety.h"
+#include "diagnose/Triage.h"
+#include "ir/Nodes.h"
+
+namespace cudatidy::rules {
+
+using llvm::StringRef;
+
+static bool isMember(const Token &Name) {
+  return llvm::is_contained({".", "->", "::"}, (&Name)[-1].Text);
+}
+
+static bool mayBeWritten(const Token &Name) {
+  StringRef Before = (&Name)[-1].Text, After = (&Name)[1].Text;
+  return (After.ends_with("=") &&
+          !llvm::is_contained({"==", "!=", "<=", ">="}, After)) ||
+         llvm::is_contained({"++", "--", "&"}, Before) ||
+         llvm::is_contained({"++", "--"}, After);
+}
+
+/// Whether the body of a macro names \p Name, other than as its parameter.
+static bool isNamedByMacro(StringRef Name, const Sight &Seen) {
+  return Seen.anyMention(Name, [&](const SourceFile &, const Token &Use) {
+    if (Use.Directive != "define" || isMember(Use))
+      return false;
+    const Token *Macro = &Use;
+    while (Macro[-1].Text != "define" && !Macro[-1].Directive.empty())
+      --Macro;
+    bool IsParameter = false;
+    if (Macro[1].Text == "(" &&
+        Macro[1].Offset == Macro->Offset + Macro->Text.size())
+      for (const Token *Each = Macro + 2;
+           Each->Text != ")" && !Each->Text.empty(); ++Each)
+        IsParameter |= Each->Text == Name;
+    return !IsParameter;
+  });
+}
+
+namespace {
+
+/// Follows an edited value forwards, to the faults and to all else.
+class Reach {
+public:
+  Reach(const Site &Edited, const Suspicion &S, const Takers &Faulty,
+        const Sight &Seen)
+      : Edited(Edited), S(S), Faulty(Faulty), Seen(Seen) {}
+
+  bool isSafe(const Step &At) {
+    return !Done.insert(&At).second ||
+           (holds(At) && isAccountedFor(At) &&
+            llvm::all_of(Faulty.lookup(&At),
+                         [&](const Step *Next) { return isSafe(*Next); }));
+  }
+
+private:
+  static bool keeps(const Step &At) {
+    return At.Kind == Step::Stored || At.Kind == Step::Copied ||
+           At.Kind == Step::Passed || At.Kind == Step::Returned;
+  }
+
+  /// Whether the new value has room, and the same type, where \p At keeps it.
+  bool holds(const Step &At) const {
+    if (!keeps(At) || isFortran(At.In))
+      return true;
+    if (S.Cure.Kind == Remedy::Dereference)
+      return At.Of && At.Of->Element && At.Of->Element->Name == "void";
+    return S.Cure.Kind != Remedy::Multiply ||
+           (At.Of && At.Of->Size == sizeof(size_t) && !At.Of->IsSigned);
+  }
+
+  bool isAccountedFor(const Step &At) {
+    if (At.Kind == Step::Returned)
+      return !Seen.isRoot(*At.In) && !Seen.hasUnseenCallers(*At.In, Edited);
+    if (!keeps(At))
+      return true;
+    if (isFortran(At.In))
+      return isAccountedForInFortran(At);
+    // Anything may read a field, a global or an element.
+    const ir::Variable *Var = At.Holder;
+    if (!Var || (!Var->Of->isScalar() && !isLibraryStruct(*Var->Of)))
+      return false;
+    const ir::Function *Owner = ownerOf(At);
+    if (!Owner)
+      return false;
+    if (Var->Name.empty())
+      return true;
+    if (!Owner->Extent || !Owner->Extent.contains(Var->At) ||
+        isNamedByMacro(Var->Name, Seen))
+      return false;
+    const RawText &Text = Seen.text(*Owner->Extent.File);
+    // Another build may have another function by that name.
+    if (At.Kind == Step::Passed &&
+        llvm::any_of(Text.within(Owner->At),
+                     [&](const Token &Name) { return Text.hasTwin(Name); }))
+      return false;
+    return llvm::all_of(
+        Text.mentions(Var->Name, Owner->Extent), [&](const Token *Name) {
+          return isMember(*Name) ||
+                 Seen.isRival(*Owner->Extent.File, *Name, Edited) ||
+                 isHarmless(*Name, At, *Var);
+        });
+  }
+
+  /// Fortran has no handlers or destructors, so the module holds all uses but
+  /// those that the preprocessor hides.
+  bool isAccountedForInFortran(const Step &At) const {
+    bool AllRun = true;
+    ir::forEachNode(At.In->Body, [&](const ir::Node &N) {
+      AllRun &= N.Kind != ir::Op::Load || !N.At.Editable ||
+                N.At.Offset < At.At.end() ||
+                !N.At.text().equals_insensitive(At.Name) ||
+                Seen.evaluations(N.At);
+    });
+    const SourceFile &File = *Edited.File;
+    llvm::ArrayRef<Token> All =
+        Seen.text(File).within({&File, 0, unsigned(File.Text.size())});
+    return AllRun && llvm::none_of(All, [&](const Token &Use) {
+             return Use.Branch && Use.Text.equals_insensitive(At.Name) &&
+                    !Seen.evaluations(
+                        {&File, Use.Offset, unsigned(Use.Text.size())}) &&
+                    !Seen.isRival(File, Use, Edited) &&
+                    Use.Offset != At.At.Offset;
+           });
+  }
+
+  static bool isLibraryStruct(const ir::Type &T) {
+    return T.Kind == ir::Type::Record && T.Key.empty();
+  }
+
+  /// The function whose local \p At puts the value in.
+  const ir::Function *ownerOf(const Step &At) const {
+    auto Owns = [&](const ir::Function *F) {
+      return F && At.Holder >= F->Locals.data() &&
+             At.Holder <= &F->Locals.back();
+    };
+    for (const Step *Next : Faulty.lookup(&At))
+      for (const Activation *Run = Next->During; Run; Run = Run->Caller)
+        if (Owns(Run->Function))
+          return Run->Function;
+    return Owns(At.In) ? At.In : nullptr;
+  }
+
+  bool isHarmless(const Token &Name, const Step &At,
+                  const ir::Variable &Var) const {
+    auto Covers = [&](const Site &Range) {
+      return Range.path() == Var.At.path() && Range.Offset <= Name.Offset &&
+             Name.Offset < Range.end();
+    };
+    if (Name.Offset == Var.At.Offset ||
+        (At.Kind != Step::Passed && At.At && At.At.Offset == Name.Offset))
+      return true;
+    if (namesOtherField(Name, At, *Var.Of) || onlyWrites(Name) ||
+        (!Var.Of->isScalar() && onlyClears(Name)))
+      return true;
+    return llvm::any_of(Faulty.lookup(&At), [&](const Step *Next) {
+      // A struct is read whole, by a copy or by the call.
+      if (!Var.Of->isScalar())
+        return Covers(Next->At) || ((&Name)[-1].Text == "&" && Next->At &&
+                                    Seen.isRival(*Var.At.File, Name, Next->At));
+      return Next->At.Editable && Covers(Next->At);
+    });
+  }
+
+  /// `job.extent.depth = 1;`
+  static bool onlyWrites(const Token &Name) {
+    const Token *After = &Name + 1;
+    while (After->Text == ".")
+      After += After[1].Text.empty() ? 1 : 2;
+    const Token &Before = (&Name)[-1];
+    return After->Text == "=" &&
+           (!Before.Directive.empty() ||
+            llvm::is_contained({";", "{", "}"}, Before.Text));
+  }
+
+  /// `memset(&job, 0, sizeof(job))`
+  static bool onlyClears(const Token &Name) {
+    const Token *At = &Name;
+    return At[-1].Text == "sizeof" || At[-2].Text == "sizeof" ||
+           (At[-1].Text == "&" && At[-3].Text == "memset");
+  }
+
+  /// `job.kind`, where the value lies in `job.extent.width`.
+  static bool namesOtherField(const Token &Name, const Step &At,
+                              const ir::Type &Of) {
+    const Token *Next = &Name + 1;
+    for (const engine::FieldStep &Each : engine::fieldsAt(&Of, At.HeldAt)) {
+      if (Each.Field->Name.empty())
+        continue;
+      if (Next->Text != ".")
+        return false;
+      if (Next[1].Text != Each.Field->Name)
+        return true;
+      Next += 2;
+    }
+    return false;
+  }
+
+  const Site &Edited;
+  const Suspicion &S;
+  const Takers &Faulty;
+  const Sight &Seen;
+  llvm::DenseSet<const Step *> Done;
+};
+
+} // namespace
+
+bool reachesOnlyFaults(const Step &At, const Suspicion &S, const Takers &Faulty,
+                       const Sight &Seen) {
+  return Reach(At.At, S, Faulty, Seen).isSafe(At);
+}
+
+/// Whether no build that has the text at \p Edited has another in place of that
+/// at \p At.
+static bool isInEveryBuildOf(const Site &At, const Site &Edited,
+                             const Sight &Seen) {
+  const RawText &Text = Seen.text(*At.File);
+  const Token &Here = *Text.within(At).begin();
+  return !Text.hasTwin(Here) ||
+         (At.path() == Edited.path() &&
+          Text.encloses(Here, *Text.within(Edited).begin()));
+}
+
+bool isSameInEveryBuild(const Suspicion &S, const Site &Edited,
+                        const Sight &Seen) {
+  if (isFortran(S.Op->In))
+    return true;
+  if (const auto *T = llvm::dyn_cast<Transfer>(S.Op))
+    for (const Side &Each : sidesOf(*T))
+      if (const Step *Given = Each.Is.memory().Offset.Path.get();
+          Given && Given->At && !isInEveryBuildOf(Given->At, Edited, Seen))
+        return false;
+  return llvm::all_of(memoryOf(*S.Op), [&](const Buffer *B) {
+    return !B || !B->At || B->Kind == Buffer::Foreign ||
+           isInEveryBuildOf(B->At, Edited, Seen);
+  });
+}
+
+/// Whether \p Name has an assignment that was not run: in \p Scope if it is a
+/// local, else anywhere.
+static bool hasUnseenAssignment(StringRef Path, const Site &Scope,
+                                const Site &Edited, const Sight &Seen) {
+  StringRef Name = Path.substr(Path.find_last_of(".>:") + 1);
+  return !Name.empty() &&
+         Seen.anyMention(Name, [&](const SourceFile &File, const Token &Use) {
+           if ((Scope && !Scope.contains({&File, Use.Offset, 0})) ||
+               Seen.isRival(File, Use, Edited))
+             return false;
+           // The same field of another local.
+           if (Scope && isMember(Use) &&
+               !StringRef(File.Text)
+                    .take_front(Use.Offset + Name.size())
+                    .ends_with(Path))
+             return false;
+           // A macro that is defined for each build.
+           if ((&Use)[-1].Text == "define")
+             return Seen.text(File).hasTwin(Use);
+           if (!mayBeWritten(Use) || Seen.wasAssigned(File, Use))
+             return false;
+           // Elsewhere the name may be another variable's, and what is enabled
+           // has been learned from.
+           return Scope ? (&Use)[-1].Text != "&" ||
+                              Use.Branch !=
+                                  Seen.text(File).within(Scope).front().Branch
+                        : Seen.text(File).hasTwin(Use);
+         });
+}
+
+bool hasOnlySeenSources(llvm::ArrayRef<const Step *> Route, const Sight &Seen) {
+  if (isFortran(Route.front()->In))
+    return true;
+  const Site &Edited = Route.front()->At;
+  // With no caller it is just as wrong, so no caller matters.
+  bool IsOwnFault = Seen.isRoot(*Route.front()->In);
+  const ir::Function *Within = Route.front()->In;
+  for (const Step *At : Route.drop_front()) {
+    if (At->Kind == Step::Passed && !IsOwnFault && Within &&
+        Seen.hasUnseenCallers(*Within, Edited))
+      return false;
+    if (At->Kind != Step::Passed && At->At &&
+        !isInEveryBuildOf(At->At, Edited, Seen))
+      return false;
+    bool Keeps = At->Kind == Step::Stored || At->Kind == Step::Copied ||
+                 At->Kind == Step::Remembered;
+    if (Keeps &&
+        hasUnseenAssignment(At->Name, At->Holder ? At->In->Extent : Site(),
+                            Edited, Seen))
+      return false;
+    // A parameter is assigned in the function that reads it.
+    if (At->Kind == Step::Passed && At->Holder && Within &&
+        hasUnseenAssignment(At->Holder->Name, Within->Extent, Edited, Seen))
+      return false;
+    if (At->In)
+      Within = At->In;
+    IsOwnFault |= At->Kind == Step::Passed && Within && Seen.isRoot(*Within);
+  }
+  return true;
+}
+
+} // namespace cudatidy::rules

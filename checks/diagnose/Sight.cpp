@@ -1,0 +1,126 @@
+#include "diagnose/Sight.h"
+
+namespace cudatidy::rules {
+
+using llvm::StringRef;
+
+Sight::Sight(llvm::ArrayRef<const ir::Module *> Modules,
+             const engine::Program &Code)
+    : Code(Code) {
+  for (const ir::Module *M : Modules)
+    for (const SourceFile &File : M->Files)
+      Files.emplace(File.Path, &File);
+}
+
+void Sight::add(const ir::Function &Root, const engine::World &Run) {
+  Roots.insert(&Root);
+  for (auto [At, Count] : Run.Evaluations) {
+    auto [File, Offset, Length] = At;
+    auto &ByFile = Evaluations[{Offset, Length}];
+    if (ByFile.empty() || ByFile.back().first != File)
+      ByFile.emplace_back(File, 0);
+    ByFile.back().second += Count;
+  }
+  for (const ir::Node *Each : Run.Assignments)
+    Assignments.add(Each->At);
+  for (const Activation &Each : Run.Activations)
+    Calls.add(Each.At);
+}
+
+unsigned Sight::evaluations(const Site &At) const {
+  unsigned Total = 0;
+  for (auto [File, Count] : Evaluations.lookup({At.Offset, At.Length}))
+    Total += File->Path == At.path() ? Count : 0;
+  return Total;
+}
+
+bool Sight::Sites::any(const SourceFile &File, const Token &Name,
+                       llvm::function_ref<bool(StringRef)> Test) const {
+  // The name is the callee or the target, so it stands near the start.
+  constexpr unsigned Near = 200;
+  if (Sorted.size() != Added.size()) {
+    Sorted.clear();
+    for (auto [In, Offset, Length] : Added)
+      Sorted.emplace_back(In->Path, Offset, Length);
+    llvm::sort(Sorted);
+  }
+  auto From = [&](unsigned Offset) {
+    return llvm::lower_bound(Sorted, Site::Key(File.Path, Offset, 0));
+  };
+  return std::any_of(
+      From(Name.Offset - std::min(Name.Offset, Near)), From(Name.Offset + 1),
+      [&](const Site::Key &Each) {
+        auto [Path, Offset, Length] = Each;
+        return Name.Offset < Offset + Length &&
+               Test(StringRef(File.Text).slice(Offset, Name.Offset));
+      });
+}
+
+bool Sight::wasAssigned(const SourceFile &File, const Token &Name) const {
+  return Assignments.any(File, Name, [](StringRef Before) {
+    return Before.find_first_of("=([") == StringRef::npos;
+  });
+}
+
+const RawText &Sight::text(const SourceFile &File) const {
+  return Texts.try_emplace(File.Path, File).first->second;
+}
+
+bool Sight::anyMention(
+    StringRef Name,
+    llvm::function_ref<bool(const SourceFile &, const Token &)> Test) const {
+  return llvm::any_of(
+      llvm::make_second_range(Files), [&](const SourceFile *File) {
+        return StringRef(File->Text).contains(Name) &&
+               llvm::any_of(text(*File).mentions(Name), [&](const Token *Each) {
+                 return Test(*File, *Each);
+               });
+      });
+}
+
+/// `void name(`, `class name` and `~name`, as opposed to a use.
+static bool declares(const Token &Name) {
+  const Token &Before = (&Name)[-1];
+  return Before.Text == "~" ||
+         (Before.isName() && Before.Directive.empty() &&
+          (llvm::is_contained({"class", "struct"}, Before.Text) ||
+           (&Name)[1].Text == "(") &&
+          !llvm::is_contained({"return", "else", "do", "new", "throw"},
+                              Before.Text));
+}
+
+bool Sight::hasUnseenCallers(const ir::Function &F, const Site &Edited) const {
+  if (isRoot(F))
+    return false;
+  if (Code.isOpen(F))
+    return true;
+  if (F.Written != ir::Language::CFamily)
+    return false;
+  // A lambda or an operator has no name to look for.
+  if (F.At.text() != F.Name)
+    return !F.At ||
+           llvm::any_of(
+               text(*F.At.File)
+                   .within({F.At.File, F.At.Offset,
+                            unsigned(F.At.File->Text.size()) - F.At.Offset}),
+               [&](const Token &Each) {
+                 return Each.Branch && Each.Directive.empty() &&
+                        Each.Text == "(" &&
+                        !isRival(*F.At.File, Each, Edited) &&
+                        Each.Branch != text(*F.At.File)
+                                           .within(Edited.path() == F.At.path()
+                                                       ? Edited
+                                                       : F.At)
+                                           .begin()
+                                           ->Branch;
+               });
+  return anyMention(F.Name, [&](const SourceFile &File, const Token &Name) {
+    bool IsItself = File.Path == F.At.path() && Name.Offset == F.At.Offset;
+    return !IsItself && !declares(Name) && !isRival(File, Name, Edited) &&
+           !Calls.any(File, Name, [](StringRef Before) {
+             return Before.count('(') == Before.count(')');
+           });
+  });
+}
+
+} // namespace cudatidy::rules

@@ -1,0 +1,69 @@
+// How much of the text the analysis has seen at work.
+#ifndef CUDATIDY_DIAGNOSE_SIGHT_H
+#define CUDATIDY_DIAGNOSE_SIGHT_H
+
+#include "diagnose/RawText.h"
+#include "engine/World.h"
+
+namespace cudatidy::rules {
+
+class Sight {
+public:
+  Sight(llvm::ArrayRef<const ir::Module *> Modules,
+        const engine::Program &Code);
+
+  /// Notes what the entry point \p Root did.
+  void add(const ir::Function &Root, const engine::World &Run);
+  bool isRoot(const ir::Function &F) const { return Roots.contains(&F); }
+  /// How often the expression at \p At was evaluated.
+  unsigned evaluations(const Site &At) const;
+  /// Whether \p Name is part of the target of an assignment that was run.
+  bool wasAssigned(const SourceFile &File, const Token &Name) const;
+  /// Whether \p F may be called with values that no run gave it: by another
+  /// file, or by code that is disabled or was not followed. Only the builds
+  /// that have the text at \p Edited count.
+  bool hasUnseenCallers(const ir::Function &F, const Site &Edited) const;
+
+  const RawText &text(const SourceFile &File) const;
+  /// Whether \p Use is in no build that has the text at \p At.
+  bool isRival(const SourceFile &File, const Token &Use, const Site &At) const {
+    return File.Path == At.path() &&
+           text(File).areRivals(Use, *text(File).within(At).begin());
+  }
+  /// Whether \p Test accepts a mention of \p Name in any of the files.
+  bool anyMention(
+      llvm::StringRef Name,
+      llvm::function_ref<bool(const SourceFile &, const Token &)> Test) const;
+
+private:
+  /// The sites that were run in one way, by path and then by start.
+  class Sites {
+  public:
+    void add(const Site &At) {
+      if (At)
+        Added.insert({At.File, At.Offset, At.Length});
+    }
+    /// Whether \p Test accepts one that holds \p Name.
+    bool any(const SourceFile &File, const Token &Name,
+             llvm::function_ref<bool(llvm::StringRef Before)> Test) const;
+
+  private:
+    using Range = std::tuple<const SourceFile *, unsigned, unsigned>;
+    llvm::DenseSet<Range> Added;
+    mutable std::vector<Site::Key> Sorted;
+  };
+
+  const engine::Program &Code;
+  std::map<llvm::StringRef, const SourceFile *> Files;
+  llvm::DenseSet<const ir::Function *> Roots;
+  /// By offset and length, and then by file.
+  llvm::DenseMap<std::pair<unsigned, unsigned>,
+                 llvm::SmallVector<std::pair<const SourceFile *, unsigned>, 1>>
+      Evaluations;
+  Sites Assignments, Calls;
+  mutable std::map<llvm::StringRef, RawText> Texts;
+};
+
+} // namespace cudatidy::rules
+
+#endif
