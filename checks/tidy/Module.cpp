@@ -34,6 +34,11 @@ bool isSilencedInWrapper(const Finding &F, const ir::Module &M) {
   });
 }
 
+/// As dlsym takes it.
+AST_MATCHER(StringLiteral, spellsCall) {
+  return Node.isOrdinary() && api::isKnownFunction(Node.getString());
+}
+
 class CudaCheck;
 
 /// What the enabled checks of one translation unit share.
@@ -91,6 +96,10 @@ public:
     Finder->addMatcher(declRefExpr(Call, InUserCode).bind("site"), this);
     Finder->addMatcher(
         unresolvedLookupExpr(TemplateCall, InUserCode).bind("site"), this);
+    Finder->addMatcher(decl(hasAttr(attr::Annotate), InUserCode).bind("site"),
+                       this);
+    Finder->addMatcher(stringLiteral(spellsCall(), InUserCode).bind("site"),
+                       this);
     Finder->addMatcher(memberExpr(Pitch, InUserCode).bind("site"), this);
     Finder->addMatcher(
         functionDecl(anyOf(hasAttr(attr::CUDAGlobal),
@@ -116,9 +125,8 @@ public:
     auto [Lowered, HasErrors] =
         Reparse ? Reparse(*Shared->Context) : Reparsed();
     if (!Lowered) {
-      if (!Shared->HasSites)
+      if (!(Lowered = lowerOwnAst()))
         return;
-      Lowered = lower(*Shared->Context);
       HasErrors = Errors.hasErrorOccurred();
     } else if (Errors.hasFatalErrorOccurred()) {
       // clangd would show nothing that follows a missing header.
@@ -142,6 +150,30 @@ public:
   }
 
 private:
+  /// Null if there is nothing to check.
+  std::unique_ptr<ir::Module> lowerOwnAst() {
+    const SourceManager &Sources = Shared->Context->getSourceManager();
+    FileManager &Files = Sources.getFileManager();
+    FileID Main = Sources.getMainFileID();
+    llvm::Expected<api::Libraries> User = api::userLibraries(
+        Files.getCanonicalName(*Sources.getFileEntryRefForID(Main)),
+        Files.getVirtualFileSystem());
+    if (!User) {
+      diag(Sources.getLocForStartOfFile(Main), "%0", DiagnosticIDs::Error)
+          << toString(User.takeError());
+      return nullptr;
+    }
+    // The matchers do not know the user's wrappers.
+    if (!Shared->HasSites && User->Path.empty())
+      return nullptr;
+    LoweringRemarks Remarks;
+    std::unique_ptr<ir::Module> Lowered =
+        lower(*Shared->Context, *User, Remarks);
+    for (const auto &[At, Message] : Remarks.Warnings)
+      diag(At, "%0") << Message;
+    return Lowered;
+  }
+
   CudaCheck *find(StringRef Check) const {
     auto Found = llvm::find_if(Shared->Checks, [&](CudaCheck *Each) {
       return Each->Info.Name == Check;

@@ -1,6 +1,8 @@
 #include "parse/Guesses.h"
+#include "frontend/clang/Catalogue.h"
 #include "frontend/clang/Compat.h"
 #include "frontend/clang/Damage.h"
+#include "parse/StandIns.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/Expr.h"
 
@@ -10,6 +12,7 @@ namespace cudatidy {
 
 std::string Guesses::header() {
   return R"(#pragma clang system_header
+struct CUstream_st;
 namespace __cuda_tidy {
 // Without these, Clang would drop a loop with its body.
 struct Unknown {
@@ -20,8 +23,18 @@ template <class...> struct AnyArguments;
 // No call fits this, so Clang keeps each call's arguments as they are written.
 template <class T> typename T::never unknownFunction(typename T::never);
 namespace types {}
+
+// For StandIns.cpp.
+struct __attribute__((annotate(")" +
+         lowering::GuessedMark.str() + R"("))) Described : Unknown {
+  void *slots[12];
+};
+typedef CUstream_st *Stream;
+template <class T> struct Innermost { typedef T type; };
+template <class T> struct Innermost<T *> : Innermost<T> {};
+template <class T, int N> struct Innermost<T[N]> : Innermost<T> {};
 }
-)";
+)" + standInsFor(api::builtinLibraries());
 }
 
 template <class Kind> Kind *Guesses::fromHeader(StringRef Name) {
@@ -102,7 +115,48 @@ NamedDecl *Guesses::value(StringRef Name) {
                              Context.getTrivialTypeSourceInfo(T), SC_Extern);
 }
 
+static NamedDecl *lookUp(const DeclContext *Scope, ArrayRef<StringRef> Path) {
+  NamedDecl *Found = nullptr;
+  for (StringRef Name : Path) {
+    if (!Scope)
+      return nullptr;
+    Found = Scope->lookup(&Scope->getParentASTContext().Idents.get(Name))
+                .find_first<NamedDecl>();
+    Scope = dyn_cast_or_null<NamespaceDecl>(Found);
+  }
+  return Found;
+}
+
+NamedDecl *Guesses::standIn(const NameUse &Use) {
+  auto Within = [&](ArrayRef<StringRef> Scope) -> NamedDecl * {
+    SmallVector<StringRef> Path = {lowering::AbsentNamespace};
+    llvm::append_range(Path, Scope);
+    llvm::append_range(Path, Use.Path);
+    NamedDecl *Found = lookUp(Context.getTranslationUnitDecl(), Path);
+    if (!Found || isa<NamespaceDecl>(Found))
+      return nullptr;
+    // It may be looked up in a class that stands for its namespace.
+    Found->setAccess(AS_public);
+    return Found;
+  };
+  SmallVector<StringRef> Around;
+  for (const DeclContext *Scope = Current; Scope; Scope = Scope->getParent())
+    if (const auto *Space = dyn_cast<NamespaceDecl>(Scope))
+      Around.insert(Around.begin(), Space->getName());
+  for (size_t Length = Around.size() + 1; Length--;)
+    if (NamedDecl *Found = Within(ArrayRef(Around).take_front(Length)))
+      return Found;
+  for (const NameUse &Import : Imports)
+    for (size_t Dropped : {0, 1})
+      if (NamedDecl *Found = Within(ArrayRef(Import.Path).drop_back(Dropped)))
+        return Found;
+  return nullptr;
+}
+
 NamedDecl *Guesses::declareLast(const NameUse &Use) {
+  if (NamedDecl *Described =
+          Use.Kind == NameUse::Imported ? nullptr : standIn(Use))
+    return Described;
   StringRef Name = Use.Path.back();
   bool HasTemplates = Context.getLangOpts().CPlusPlus;
   switch (Use.Kind) {
@@ -124,9 +178,9 @@ NamedDecl *Guesses::declareLast(const NameUse &Use) {
 /// Classes and not namespaces, so that `void Absent::run() const {` parses.
 /// Clang takes a qualified name that it cannot find for a value, without
 /// asking, so a type is put at the end of the path at once.
-NamedDecl *Guesses::scope(const NameUse &Use, DeclContext *Enclosing) {
+NamedDecl *Guesses::scope(const NameUse &Use) {
   RecordDecl *Outermost = nullptr;
-  DeclContext *Parent = Enclosing->getEnclosingNamespaceContext();
+  DeclContext *Parent = Current->getEnclosingNamespaceContext();
   for (StringRef Name : ArrayRef(Use.Path).drop_back().slice(Use.Position)) {
     RecordDecl *Next = record(Name, Parent);
     define(Next);
@@ -136,16 +190,16 @@ NamedDecl *Guesses::scope(const NameUse &Use, DeclContext *Enclosing) {
       Outermost = Next;
     Parent = Next;
   }
-  if (Use.namesType())
+  if (Use.namesType() || standIn(Use))
     Parent->makeDeclVisibleInContext(declareLast(Use));
   return Outermost;
 }
 
-NamedDecl *Guesses::declare(const NameUse &Use, DeclContext *Enclosing) {
+NamedDecl *Guesses::declare(const NameUse &Use) {
   if (!Use.isScope())
     return declareLast(Use);
   return Use.Kind != NameUse::Imported && Context.getLangOpts().CPlusPlus
-             ? scope(Use, Enclosing)
+             ? scope(Use)
              : nullptr;
 }
 

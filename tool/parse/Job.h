@@ -58,6 +58,8 @@ struct Parsed {
   /// The first of the errors that may have hidden code from the analysis.
   std::vector<ParseError> Errors;
   unsigned ErrorCount = 0;
+  /// About the user's annotations.
+  std::vector<ParseError> Warnings;
   /// Real paths: the user's files that were read, and any that had an error.
   std::vector<std::string> UserFiles, FilesWithErrors;
   /// Headers that were not found, and were stood in for.
@@ -92,7 +94,7 @@ template <class Archive> void fields(Archive &A, ParseError &E) {
 template <class Archive> void fields(Archive &A, Parsed &P) {
   A(P.Module, P.Links, P.Errors, P.ErrorCount, P.UserFiles, P.FilesWithErrors,
     P.Missing, P.NameClash, P.NeedsCuda, P.TargetClash, P.TestsArchitecture,
-    P.ExcusedErrors);
+    P.ExcusedErrors, P.Warnings);
 }
 
 } // namespace cudatidy

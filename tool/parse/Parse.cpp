@@ -6,6 +6,7 @@
 #include "parse/Guesses.h"
 #include "parse/Recovery.h"
 #include "parse/SourceFileSystem.h"
+#include "parse/StandIns.h"
 #include "support/Paths.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
@@ -40,20 +41,32 @@ class BodySkipper : public ASTConsumer {
   }
 };
 
+/// What goes into the lowering, and what comes of it.
+struct Lowering {
+  api::Libraries User;
+  std::unique_ptr<ir::Module> Module;
+  LoweringRemarks Remarks;
+  std::set<std::string> ImpliedHeaders;
+};
+
 class Lowerer : public BodySkipper {
 public:
-  Lowerer(std::unique_ptr<ir::Module> &Result, std::vector<StringRef> &Dropped)
-      : Result(Result), Dropped(Dropped) {}
+  Lowerer(Lowering &Step, Parsed &Result) : Step(Step), Result(Result) {}
 
   void HandleTranslationUnit(ASTContext &Context) override {
     // The prelude holds no code of the user's; listing it would load it all.
     Context.getTranslationUnitDecl()->setHasExternalLexicalStorage(false);
-    Result = lower(Context, &Dropped);
+    Step.Module = lower(Context, Step.User, Step.Remarks);
+    for (const auto &[At, Message] : Step.Remarks.Warnings) {
+      PresumedLoc Place = Context.getSourceManager().getPresumedLoc(At, false);
+      Result.Warnings.push_back({realPath(Place.getFilename()), Place.getLine(),
+                                 Place.getColumn(), Message});
+    }
   }
 
 private:
-  std::unique_ptr<ir::Module> &Result;
-  std::vector<StringRef> &Dropped;
+  Lowering &Step;
+  Parsed &Result;
 };
 
 class HeaderLog : public PPCallbacks {
@@ -133,17 +146,15 @@ public:
     return Base::BeginSourceFileAction(Compiler);
   }
 
-private:
+protected:
   Parsed &Result;
 };
 
 class LowerAction : public Tolerant<ASTFrontendAction> {
 public:
-  LowerAction(const Job &Work, SourceFileSystem &Disk, Parsed &Result,
-              std::unique_ptr<ir::Module> &Module,
-              std::vector<StringRef> &Dropped)
-      : Tolerant(Result), Work(Work), Disk(Disk), Module(Module),
-        Dropped(Dropped) {}
+  LowerAction(const Job &Work, SourceFileSystem &Disk, Lowering &Step,
+              Parsed &Result)
+      : Tolerant(Result), Work(Work), Disk(Disk), Step(Step) {}
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
@@ -151,16 +162,16 @@ public:
       Compiler.getPreprocessor().addPPCallbacks(
           std::make_unique<TargetMerger>(Compiler));
     std::vector<std::unique_ptr<ASTConsumer>> Both;
-    Both.push_back(recoverFromUnknownNames(Compiler.getPreprocessor(), Disk));
-    Both.push_back(std::make_unique<Lowerer>(Module, Dropped));
+    Both.push_back(recoverFromUnknownNames(Compiler.getPreprocessor(), Disk,
+                                           Step.ImpliedHeaders));
+    Both.push_back(std::make_unique<Lowerer>(Step, Result));
     return std::make_unique<MultiplexConsumer>(std::move(Both));
   }
 
 private:
   const Job &Work;
   SourceFileSystem &Disk;
-  std::unique_ptr<ir::Module> &Module;
-  std::vector<StringRef> &Dropped;
+  Lowering &Step;
 };
 
 /// Drops the lists that serve only diagnostics about the prelude itself. Each
@@ -246,33 +257,49 @@ private:
   llvm::function_ref<bool(CompilerInvocation &)> Adjust;
 };
 
+void addInclude(std::vector<std::string> &Command, StringRef Header) {
+  Command.insert(Command.end(), {"-include", Header.str()});
+}
+
 std::vector<std::string> commandOf(const Prelude &Start) {
   std::vector<std::string> Command = Start.Command;
   for (const std::string &Header :
        llvm::concat<const std::string>(Start.Headers, Start.Extras))
-    Command.insert(Command.end(), {"-include", Header});
+    addInclude(Command, Header);
   return Command;
 }
 
-/// Edits with which Clang would keep the loops that it has \p Dropped.
-std::vector<TextEdit> mendsFor(ArrayRef<StringRef> Dropped,
-                               SourceFileSystem &Disk) {
-  std::vector<TextEdit> Mends;
-  for (StringRef Text : Dropped)
+/// What a first parse has shown that a second needs, to see more calls.
+struct Mends {
+  std::vector<TextEdit> Edits;
+  std::set<std::string> Headers;
+
+  bool empty() const { return Edits.empty() && Headers.empty(); }
+};
+
+Mends mendsFor(const Lowering &Step, SourceFileSystem &Disk) {
+  Mends Found{{}, Step.ImpliedHeaders};
+  for (StringRef Text : Step.Remarks.Dropped)
     for (StringRef Range : rangesOfLoops(Text))
-      Mends.push_back(Disk.edit(Range, UnknownRange));
-  return Mends;
+      Found.Edits.push_back(Disk.edit(Range, UnknownRange));
+  return Found;
 }
 
-Parsed parseEdited(const Job &Work, StringRef Precompiled,
+Parsed parseMended(const Job &Work, StringRef Precompiled,
                    std::vector<Dependency> &Needs,
-                   std::optional<StringRef> Unsaved, ArrayRef<TextEdit> Edits) {
+                   std::optional<StringRef> Unsaved, const Mends &Applied) {
   std::vector<std::string> Command =
       Precompiled.empty() ? commandOf(Work.Start) : Work.Start.Command;
-  if (Work.Start.Lang != Language::C)
-    Command.insert(Command.end(),
-                   {"-include", SourceFileSystem::GuessesFile.str()});
+  if (Work.Start.Lang != Language::C) {
+    if (Precompiled.empty())
+      addInclude(Command, SourceFileSystem::GuessesFile);
+    addInclude(Command, SourceFileSystem::DescribedFile);
+  }
   llvm::append_range(Command, Work.Arguments);
+  for (const std::string &Header : Applied.Headers)
+    addInclude(Command, Header);
+  if (Applied.Headers.count("hip/hip_runtime_api.h"))
+    Command.emplace_back("-D__HIP_PLATFORM_AMD__");
   Command.push_back(("-iquote" + SourceFileSystem::QuotedFolder).str());
   Command.push_back(("-I" + SourceFileSystem::AngledFolder).str());
   if (Work.Architecture && Work.Start.Lang == Language::Hip)
@@ -283,9 +310,9 @@ Parsed parseEdited(const Job &Work, StringRef Precompiled,
   Command.push_back(Work.Path);
 
   Parsed Result;
-  std::unique_ptr<ir::Module> Module;
-  auto Disk = llvm::makeIntrusiveRefCnt<SourceFileSystem>(Work, Precompiled,
-                                                          Unsaved, Edits);
+  Lowering Step;
+  auto Disk = llvm::makeIntrusiveRefCnt<SourceFileSystem>(
+      Work, Precompiled, Unsaved, Applied.Edits);
   Disk->addFile(SourceFileSystem::GuessesFile, Guesses::header());
   auto Adjust = [&](CompilerInvocation &Invocation) {
     Invocation.getFrontendOpts().SkipFunctionBodies =
@@ -300,19 +327,24 @@ Parsed parseEdited(const Job &Work, StringRef Precompiled,
     Invocation.getFrontendOpts().DisableFree = !Unsaved;
     Invocation.getCodeGenOpts().DisableFree = !Unsaved;
     Disk->beginParse();
+    // Read through the parse's own disk, it is one of the result's needs.
+    if (llvm::Error Bad =
+            api::userLibraries(Work.Path, *Disk).moveInto(Step.User)) {
+      Result.Errors.push_back({"", 0, 0, toString(std::move(Bad))});
+      return false;
+    }
+    Disk->addFile(SourceFileSystem::DescribedFile, standInsFor(Step.User));
     return Result.ErrorCount == 0;
   };
-  std::vector<StringRef> Dropped;
-  Runner(std::make_unique<LowerAction>(Work, *Disk, Result, Module, Dropped),
-         Adjust)
+  Runner(std::make_unique<LowerAction>(Work, *Disk, Step, Result), Adjust)
       .run(std::move(Command), Disk, Result);
   Disk->addNeedsTo(Needs);
+  std::unique_ptr<ir::Module> &Module = Step.Module;
   if (!Module)
     return Result;
-  if (std::vector<TextEdit> Mends =
-          Edits.empty() ? mendsFor(Dropped, *Disk) : std::vector<TextEdit>();
-      !Mends.empty())
-    return parseEdited(Work, Precompiled, Needs, Unsaved, Mends);
+  if (Mends Needed = Applied.empty() ? mendsFor(Step, *Disk) : Mends();
+      !Needed.empty())
+    return parseMended(Work, Precompiled, Needs, Unsaved, Needed);
 
   Module->Path = Work.Path;
   for (SourceFile &File : Module->Files) {
@@ -330,7 +362,7 @@ Parsed parseEdited(const Job &Work, StringRef Precompiled,
 Parsed parseWithClang(const Job &Work, StringRef Precompiled,
                       std::vector<Dependency> &Needs,
                       std::optional<StringRef> Unsaved) {
-  return parseEdited(Work, Precompiled, Needs, Unsaved, {});
+  return parseMended(Work, Precompiled, Needs, Unsaved, {});
 }
 
 std::string precompile(const Prelude &Start, std::vector<Dependency> &Needs) {
@@ -338,9 +370,11 @@ std::string precompile(const Prelude &Start, std::vector<Dependency> &Needs) {
   Job Work;
   Work.Start = Start;
   std::vector<std::string> Command = commandOf(Start);
+  addInclude(Command, SourceFileSystem::GuessesFile);
   Command.push_back(SourceFileSystem::EmptyFile.str());
   Parsed Result;
   auto Disk = llvm::makeIntrusiveRefCnt<SourceFileSystem>(Work, "");
+  Disk->addFile(SourceFileSystem::GuessesFile, Guesses::header());
   auto Adjust = [&](CompilerInvocation &Invocation) {
     FrontendOptions &Options = Invocation.getFrontendOpts();
     Options.ProgramAction = frontend::GeneratePCH;

@@ -1,4 +1,5 @@
 #include "parse/Recovery.h"
+#include "api/Api.h"
 #include "frontend/clang/Compat.h"
 #include "frontend/clang/Damage.h"
 #include "parse/Guesses.h"
@@ -57,6 +58,8 @@ public:
     return Holes;
   }
 
+  std::vector<NameUse> Imports;
+
 private:
   struct File {
     explicit File(StringRef Buffer) : Text(Buffer) {
@@ -71,7 +74,13 @@ private:
   };
 
   File &file(FileID Id) {
-    return Files.try_emplace(Id, Sources.getBufferData(Id)).first->second;
+    auto [Entry, IsNew] = Files.try_emplace(Id, Sources.getBufferData(Id));
+    const Words &Text = Entry->second.Text;
+    for (int I = 0; IsNew && I < Text.size(); ++I)
+      if (int Name = I + 1 + Text[I + 1].is("namespace");
+          Text[I].is("using") && Text[Name].isName() && !Text[Name + 1].is("="))
+        Imports.push_back(useOfName(Text, Name));
+    return Entry->second;
   }
 
   void InclusionDirective(SourceLocation Hash, const Token &, StringRef, bool,
@@ -140,7 +149,8 @@ private:
 class Guesser : public ExternalSemaSource {
 public:
   Guesser(Sema &Actions, Reader &Text)
-      : Actions(Actions), Context(Actions.Context), Text(Text), Made(Context) {}
+      : Actions(Actions), Context(Actions.Context), Text(Text),
+        Made(Context, Actions.CurContext, Text.Imports) {}
 
   /// Clang asks when it is about to give an error, and then goes on as if the
   /// answer had been written.
@@ -235,7 +245,7 @@ private:
 
   TypoCorrection offer(const NameUse &Use, const DeclarationNameInfo &Typo,
                        CorrectionCandidateCallback &Wanted) {
-    NamedDecl *Guess = Made.declare(Use, Actions.CurContext);
+    NamedDecl *Guess = Made.declare(Use);
     if (!Guess)
       return {};
     TypoCorrection Correction(Typo.getName(), Guess);
@@ -259,9 +269,23 @@ private:
   bool AfterScope = false;
 };
 
+/// The header that declares the checked call \p Name, or empty.
+StringRef headerOf(StringRef Name) {
+  static constexpr std::pair<StringRef, StringRef> Prefixes[] = {
+      {"cuda", "cuda_runtime.h"},
+      {"cublas", "cublas_v2.h"},
+      {"cu", "cuda.h"},
+      {"hip", "hip/hip_runtime_api.h"}};
+  for (auto [Prefix, Header] : Prefixes)
+    if (Name.starts_with(Prefix))
+      return api::isKnownFunction(Name) ? Header : "";
+  return "";
+}
+
 class Recovery : public SemaConsumer, public ASTMutationListener {
 public:
-  explicit Recovery(Reader &Text) : Text(Text) {}
+  Recovery(Reader &Text, std::set<std::string> &Implied)
+      : Text(Text), Implied(Implied) {}
 
 private:
   void InitializeSema(Sema &Actions) override {
@@ -271,6 +295,9 @@ private:
         [this, Dialect = Leniency(Actions.PP)](const Token &Next) mutable {
           Dialect.lexed(Next);
           Names->lexed(Next);
+          if (Text.lacksHeader() && Next.is(tok::identifier) &&
+              !headerOf(Next.getIdentifierInfo()->getName()).empty())
+            Calls.insert(Next.getIdentifierInfo());
         });
   }
 
@@ -301,6 +328,11 @@ private:
   }
 
   void HandleTranslationUnit(ASTContext &Context) override {
+    for (const IdentifierInfo *Name : Calls)
+      if (llvm::all_of(Context.getTranslationUnitDecl()->lookup(Name),
+                       [](const Decl *D) { return D->isImplicit(); }))
+        Implied.insert(headerOf(Name->getName()).str());
+
     const SourceManager &Sources = Context.getSourceManager();
     std::vector<SourceLocation> Holes = Text.finish();
     llvm::sort(Holes);
@@ -314,16 +346,19 @@ private:
   }
 
   Reader &Text;
+  std::set<std::string> &Implied;
   IntrusiveRefCntPtr<Guesser> Names;
+  llvm::DenseSet<const IdentifierInfo *> Calls;
   std::vector<RecordDecl *> Records;
 };
 
 } // namespace
 
-std::unique_ptr<ASTConsumer> recoverFromUnknownNames(Preprocessor &Lexing,
-                                                     SourceFileSystem &Disk) {
+std::unique_ptr<ASTConsumer>
+recoverFromUnknownNames(Preprocessor &Lexing, SourceFileSystem &Disk,
+                        std::set<std::string> &Implied) {
   auto Text = std::make_unique<Reader>(Lexing, Disk);
-  auto Consumer = std::make_unique<Recovery>(*Text);
+  auto Consumer = std::make_unique<Recovery>(*Text, Implied);
   Lexing.addPPCallbacks(std::move(Text));
   return Consumer;
 }

@@ -4,6 +4,8 @@
 #define CUDATIDY_PARSE_RECOVERY_H
 
 #include <memory>
+#include <set>
+#include <string>
 
 namespace clang {
 class ASTConsumer;
@@ -15,8 +17,10 @@ namespace cudatidy {
 class SourceFileSystem;
 
 /// The result must get the translation unit before any other consumer does.
+/// \p Implied gets the toolkit's headers that a missing one must have included.
 std::unique_ptr<clang::ASTConsumer>
-recoverFromUnknownNames(clang::Preprocessor &Lexing, SourceFileSystem &Disk);
+recoverFromUnknownNames(clang::Preprocessor &Lexing, SourceFileSystem &Disk,
+                        std::set<std::string> &Implied);
 
 } // namespace cudatidy
 

@@ -27,6 +27,9 @@ public:
   static constexpr llvm::StringLiteral EmptyFile = "/<cuda-tidy>/empty";
   static constexpr llvm::StringLiteral PreludeFile = "/<cuda-tidy>/prelude.pch";
   static constexpr llvm::StringLiteral GuessesFile = "/<cuda-tidy>/guesses.h";
+  /// Stands in for the libraries that the user has described.
+  static constexpr llvm::StringLiteral DescribedFile =
+      "/<cuda-tidy>/described.h";
   /// Part of the path of each header that stands in for a missing one.
   static constexpr llvm::StringLiteral StandInFolder = "/include/stand-ins/";
 

@@ -1,10 +1,12 @@
 #include "project/Project.h"
+#include "api/Classes.h"
 #include "project/Guess.h"
 #include "support/Pack.h"
 #include "support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/VirtualFileSystem.h"
 
 using namespace llvm;
 
@@ -75,6 +77,19 @@ static std::string signatureOf(const Unit &File) {
               Given.Others);
 }
 
+/// A finding may lie in a call of the user's wrappers, or of a class's members.
+static bool namesAnyOf(const api::Libraries &Described, const Closure &Reads) {
+  auto IsUsed = [&](const api::Signature &Each) {
+    StringRef Name = StringRef(Each.Name).substr(Each.Name.rfind(':') + 1);
+    return any_of(Reads.Files,
+                  [&](const Source *Read) { return Read->Shows.uses(Name); });
+  };
+  return any_of(Described.Functions, IsUsed) ||
+         any_of(Described.Classes, [&](const api::Class &Each) {
+           return any_of(Each.Members, IsUsed);
+         });
+}
+
 Expected<Unit> Project::describe(const Input &File) {
   Expected<const Config &> Rules = Configuration.forFile(File.Path);
   if (!Rules)
@@ -94,6 +109,12 @@ Expected<Unit> Project::describe(const Input &File) {
     Builds = {*Commands ? (*Commands)->borrow(File.Path) : Flags()};
 
   Unit First = describe(File, *Rules, Builds[0], Listed);
+  Expected<api::Libraries> Described =
+      api::userLibraries(File.Path, *vfs::getRealFileSystem());
+  if (!Described)
+    return Described.takeError();
+  if (namesAnyOf(*Described, First.Reads))
+    First.Reads.Features |= MayHoldFinding;
   StringSet<> Signatures;
   if (Builds.size() > 1)
     Signatures.insert(signatureOf(First));

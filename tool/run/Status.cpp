@@ -1,6 +1,7 @@
 #include "run/Status.h"
 #include "parse/Dialect.h"
 #include "support/Paths.h"
+#include "support/Warnings.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -57,6 +58,8 @@ std::string spell(const Setting &How) {
 void report(const Reading &Parse, FileReport &Report) {
   const Unit &File = *Parse.File;
   const Parsed &Result = Parse.Host;
+  for (const ParseError &Each : Result.Warnings)
+    warnOnce(describe(Each));
   if (Parse.Role == Reading::Guess || Parse.Role == Reading::Dropped)
     return addReason(Report, FileReport::Analysed,
                      (Parse.Role == Reading::Guess ? "checked again with "

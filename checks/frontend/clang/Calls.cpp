@@ -20,20 +20,6 @@ static bool isReadOnly(QualType Parameter) {
   return Parameter->getPointeeType().isConstQualified();
 }
 
-/// The one function that a name in a template can mean, or the first if all
-/// are overloads from a library.
-static const FunctionDecl *resolve(const Expr *Callee, ModuleBuilder &Shared) {
-  const auto *Names = dyn_cast<UnresolvedLookupExpr>(Callee);
-  if (!Names || !Names->getNumDecls())
-    return nullptr;
-  const NamedDecl *First = (*Names->decls_begin())->getUnderlyingDecl();
-  if (Names->getNumDecls() > 1 &&
-      !(Shared.isLibrary(First) && First->getIdentifier() &&
-        api::isKnownFunction(First->getName())))
-    return nullptr;
-  return First->getAsFunction();
-}
-
 Node FunctionBuilder::argument(const Expr *Arg, const FunctionDecl *Callee,
                                unsigned Position) {
   // Outside templates, exactly the arguments bound to references are glvalues.
@@ -54,17 +40,6 @@ void FunctionBuilder::callRow(const api::Function &Row, StringRef Name, Site At,
            &Row - api::functions().data(), Shared.M.save(Name));
   llvm::move(Args, std::back_inserter(Call.Kids));
   emit(std::move(Call));
-}
-
-void FunctionBuilder::checkDeclaredUnit(api::Unit Unit, StringRef Name, Site At,
-                                        Node Memory, Node Size) {
-  if (Unit == api::Unit::Unknown)
-    return;
-  StringRef Row = Unit == api::Unit::Bytes   ? "[[bytes]]"
-                  : Unit == api::Unit::Pitch ? "[[pitch]]"
-                                             : "[[elements]]";
-  callRow(*api::findFunction(Row, 2), Name, At, {},
-          {std::move(Memory), std::move(Size)});
 }
 
 bool FunctionBuilder::callTable(StringRef Name, const FunctionDecl *Callee,
@@ -112,7 +87,8 @@ void FunctionBuilder::noteLengths(const Node &Call, const FunctionDecl *Callee,
 }
 
 void FunctionBuilder::callCode(Node Call, const FunctionDecl *Callee,
-                               Arguments Args) {
+                               Arguments Args,
+                               const api::Signature *Described) {
   Node Memory;
   for (auto [Position, Arg] : llvm::enumerate(Args)) {
     const ParmVarDecl *Parameter = Callee && Position < Callee->getNumParams()
@@ -124,17 +100,21 @@ void FunctionBuilder::callCode(Node Call, const FunctionDecl *Callee,
     const Node &Value = Call.Kids.emplace_back(argument(Arg, Callee, Position));
     if (!Parameter)
       continue;
+    StringRef Name = Shared.name(Callee);
+    Declared Said = Described && Position < Described->Parameters.size()
+                        ? declaredBy(Described->Parameters[Position])
+                        : annotationOf(Parameter);
     if (Parameter->getType()->isPointerType()) {
+      checkDeclared({api::Unit::Unknown, Said.Space}, Name, Call.At, {}, Value);
       Memory = Value;
       continue;
     }
-    StringRef Name = Shared.name(Callee);
     if (const auto *Row = api::findStep(Name, Parameter->getName());
         Row && Shared.isLibrary(Callee) && Memory.Kind != Op::Unknown)
       callRow(*Row, Name, Call.At, {}, {Memory, Value});
     // With a body in sight, what the function does speaks for itself as well.
     if (!Parameter->getType()->isReferenceType())
-      checkDeclaredUnit(annotatedUnit(Parameter), Name, Call.At, Memory, Value);
+      checkDeclared({Said.Unit}, Name, Call.At, Memory, Value);
   }
   if (Callee && !(Call.Value & ir::CallVirtual)) {
     Call.Name = Shared.key(Callee);
@@ -150,9 +130,7 @@ void FunctionBuilder::callCode(Node Call, const FunctionDecl *Callee,
 void FunctionBuilder::call(const CallExpr *Call, const Node &Result) {
   Arguments Args(Call->getArgs(), Call->getNumArgs());
   const Expr *Target = Call->getCallee()->IgnoreParenImpCasts();
-  const FunctionDecl *Callee = Call->getDirectCallee();
-  if (!Callee)
-    Callee = resolve(Target, Shared);
+  const FunctionDecl *Callee = calleeOf(Call);
   if (isDamaged(Call))
     return callDamaged(Call, Target, Args, Result);
   if ((Callee && Callee->isInvalidDecl()) ||
@@ -181,19 +159,24 @@ void FunctionBuilder::call(const CallExpr *Call, const Node &Result) {
 
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
   const auto *Member = dyn_cast<MemberExpr>(Target);
+  std::optional<Instance> Known;
   bool IsOperator = isa<CXXOperatorCallExpr>(Call);
   if (Method && Method->isImplicitObjectMemberFunction() &&
       (Member || IsOperator)) {
     const Expr *Object = IsOperator ? Args.front() : Member->getBase();
     Args = Args.drop_front(IsOperator);
-    if (callStandardMethod(Method, Object, Args, Call, Result))
+    Known = instanceOf(Object);
+    bool Assigns = Method->isCopyAssignmentOperator() ||
+                   Method->isMoveAssignmentOperator();
+    if (Known && !Assigns &&
+        callDescribed(Method, Known, Args, Call, Result,
+                      label(Object->IgnoreParenImpCasts())))
       return;
-    Node This =
-        typeOf(Object)->isPointerType() ? value(Object) : address(Object);
-    if ((Method->isCopyAssignmentOperator() ||
-         Method->isMoveAssignmentOperator()) &&
-        (Method->isDefaulted() ||
-         standardKind(Method->getParent()) != Standard::None)) {
+    Node This = Known                             ? Known->Address
+                : typeOf(Object)->isPointerType() ? value(Object)
+                                                  : address(Object);
+    if (Assigns &&
+        (Method->isDefaulted() || Known || isTuple(Method->getParent()))) {
       if (IsOperator)
         copyAssign(This, Object, Args[0], Call);
       else
@@ -209,9 +192,13 @@ void FunctionBuilder::call(const CallExpr *Call, const Node &Result) {
       Code.Value |= ir::CallVirtual;
       Code.Name = Shared.slot(Method);
     }
+  } else if (Callee &&
+             callDescribed(Callee, std::nullopt, Args, Call, Result)) {
+    return;
   } else if (Callee && Callee->getIdentifier() &&
              Shared.isLibrary(Callee->getCanonicalDecl())) {
     if (callStandardFunction(Callee, Args, Call, Result) ||
+        callLoader(Callee->getName(), Args, Result) ||
         callTable(Callee->getName(), Callee, Args, Call, Result)) {
       if (api::reportsSuccess(Callee->getName(),
                               tagName(Callee->getReturnType())))
@@ -220,7 +207,17 @@ void FunctionBuilder::call(const CallExpr *Call, const Node &Result) {
     }
   }
 
-  callCode(std::move(Code), Callee, Args);
+  const api::Signature *Row =
+      !Callee ? nullptr
+      : Known ? Shared.Library.member(*Known->Class, Callee, Args)
+              : Shared.Library.function(Callee, Args);
+  if (Callee && Call->isPRValue())
+    Code.Of = Shared.declaredType(Call->getType(), Row ? declaredBy(Row->Does)
+                                                       : annotationOf(Callee));
+  callCode(std::move(Code), Callee, Args, Row);
+  // The user's code changes fields, which are not the slots.
+  if (Known && !Method->isConst() && !Shared.isLibrary(Method))
+    emit(make(Op::Forget, nullptr, {}, Known->Address));
   if (Callee && Callee->isNoReturn())
     emit(make(Op::Stop, nullptr, {}));
   else if (Callee && Shared.isLibrary(Callee) &&
@@ -245,14 +242,17 @@ void FunctionBuilder::construct(const Node &Target,
     emit(make(Op::Forget, nullptr, {}, Target));
     return;
   }
+  std::optional<Instance> Known = instanceAt(Target, T);
   if (Constructor->isCopyOrMoveConstructor() &&
-      (Constructor->isDefaulted() || Construct->isElidable() ||
-       standardKind(Constructor->getParent()) != Standard::None)) {
+      (Constructor->isDefaulted() || Construct->isElidable() || Known ||
+       isTuple(Constructor->getParent()))) {
     emit(with(make(Op::Copy, type(T), At, Target, address(Args[0])), 0, Label));
     return;
   }
-  if (Shared.isLibrary(Constructor)) {
-    if (constructStandard(Target, Construct, Label))
+  if (Known && callDescribed(Constructor, Known, Args, Construct, {}, Label))
+    return;
+  if (Known || Shared.isLibrary(Constructor)) {
+    if (constructStandard(Target, Construct))
       return;
     emit(make(Op::Forget, nullptr, {}, Target));
     std::string Class = Constructor->getParent()->getQualifiedNameAsString();

@@ -7,8 +7,6 @@ using namespace clang;
 
 namespace cudatidy::lowering {
 
-constexpr llvm::StringLiteral GuessedMark = "cuda-tidy guessed";
-
 void markGuessed(RecordDecl *Record) {
   Record->addAttr(AnnotateAttr::CreateImplicit(Record->getASTContext(),
                                                GuessedMark, nullptr, 0));

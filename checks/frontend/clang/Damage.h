@@ -9,6 +9,8 @@
 
 namespace cudatidy::lowering {
 
+inline constexpr llvm::StringLiteral GuessedMark = "cuda-tidy guessed";
+
 /// Says that the real class may have other members than \p Record has.
 void markGuessed(clang::RecordDecl *Record);
 

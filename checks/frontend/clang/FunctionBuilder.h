@@ -26,6 +26,13 @@ inline Node member(Node Object, const ir::Type *Record, unsigned Field) {
   return with(make(Op::Member, Record, {}, std::move(Object)), Field);
 }
 
+/// An object of a described class.
+struct Instance {
+  const Described *Class;
+  const ir::Type *Of;
+  Node Address;
+};
+
 class FunctionBuilder {
 public:
   FunctionBuilder(ModuleBuilder &Shared, ir::Function &Result);
@@ -106,17 +113,67 @@ private:
                  Arguments Args, const Expr *Call, const Node &Result);
   void callRow(const api::Function &Row, llvm::StringRef Name, Site At,
                Node Result, std::vector<Node> Args);
-  void checkDeclaredUnit(api::Unit Unit, llvm::StringRef Name, Site At,
-                         Node Memory, Node Size);
   /// The last \p Count kids of \p Call are its arguments.
   void noteLengths(const Node &Call, const clang::FunctionDecl *Callee,
                    size_t Count);
-  void callCode(Node Call, const clang::FunctionDecl *Callee, Arguments Args);
+  void callCode(Node Call, const clang::FunctionDecl *Callee, Arguments Args,
+                const api::Signature *Row = nullptr);
   Node argument(const Expr *Arg, const clang::FunctionDecl *Callee,
                 unsigned Position);
   void construct(const Node &Target, const clang::CXXConstructExpr *Construct,
                  llvm::StringRef Label, Site At);
   Node allocate(const clang::CXXNewExpr *New);
+
+  // Targets.cpp
+  /// Null unless it is known before the program runs.
+  const clang::FunctionDecl *calleeOf(const clang::CallExpr *Call);
+  Node functionAddress(const clang::FunctionDecl *Function, Site At);
+  std::optional<Node> rowAddress(llvm::StringRef Name, Site At);
+  /// For std::invoke of a function, or of a pointer to one.
+  bool invoke(const Expr *Target, Arguments Args, const Expr *Call,
+              const Node &Result);
+  /// False unless \p Name finds a function by a string, as dlsym does.
+  bool callLoader(llvm::StringRef Name, Arguments Args, const Node &Result);
+
+  // Annotations.cpp
+  /// Holds \p Value to what is \p Said of it. A size is that of \p Memory.
+  void checkDeclared(Declared Said, llvm::StringRef Name, Site At, Node Memory,
+                     Node Value);
+
+  // DescribedObjects.cpp
+  std::optional<Instance> instanceAt(Node Address, clang::QualType T);
+  /// The object that \p E is or points to. If there is none, nothing is
+  /// emitted.
+  std::optional<Instance> instanceOf(const Expr *E);
+  Node slot(const Instance &Object, std::optional<unsigned> Number);
+  Node held(const Instance &Object, api::Meaning Means, Site At = {});
+  Node dataOf(const Instance &Object, clang::QualType Pointee, Site At);
+  void hold(const Instance &Object, api::Meaning Means, Node Value);
+  /// Forgets at least the slots that are not about to be \p Given values.
+  void renew(const Instance &Object, llvm::ArrayRef<api::Meaning> Given);
+  Node describedField(const Instance &Object, const clang::FieldDecl *Field);
+  /// The first element and the count of an array or a described container.
+  std::optional<std::pair<Node, Node>> elements(const Node &Object,
+                                                clang::QualType T, Site At);
+
+  // DescribedCalls.cpp
+  struct DescribedCall;
+  /// False, with nothing emitted, unless a record says what \p Callee does.
+  bool callDescribed(const clang::FunctionDecl *Callee,
+                     const std::optional<Instance> &Object, Arguments Args,
+                     const Expr *Call, const Node &Result,
+                     llvm::StringRef Label = {});
+  void readArguments(DescribedCall &C);
+  /// For an element, \p Value is its address.
+  void yield(const DescribedCall &C, api::Meaning Means, Node Value);
+  void yieldData(DescribedCall &C);
+  /// Allocates or adopts.
+  void fill(DescribedCall &C, const Instance &Object);
+  Node bytesOf(DescribedCall &C, clang::QualType Element);
+  void allocateDescribed(DescribedCall &C);
+  void transferDescribed(DescribedCall &C);
+  void append(const Instance &Object, const Expr *Item);
+  void makeOwned(const Instance &Owner, Arguments Args, const Expr *Call);
 
   // DamagedCalls.cpp
   void callDamaged(const Expr *Call, const Expr *Target, Arguments Args,
@@ -139,20 +196,9 @@ private:
                             const Expr *Call, const Node &Result);
   bool callMemoryFunction(llvm::StringRef Name, Arguments Args,
                           const Expr *Call);
-  bool callStandardMethod(const clang::CXXMethodDecl *Method,
-                          const Expr *Object, Arguments Args, const Expr *Call,
-                          const Node &Result);
   bool fillTuple(const Node &Target, clang::QualType T, Arguments Args);
   bool constructStandard(const Node &Target,
-                         const clang::CXXConstructExpr *Construct,
-                         llvm::StringRef Label);
-  void makeSmartPointer(clang::QualType Pointer, Arguments Args,
-                        const Expr *Call, const Node &Result);
-  void resizeVector(const Node &Vector, const ir::Type *Of, const Expr *Count,
-                    llvm::StringRef Label, Site At);
-  /// The first element and the count of an array or a standard container.
-  std::optional<std::pair<Node, Node>> elements(const Node &Object,
-                                                clang::QualType T, Site At);
+                         const clang::CXXConstructExpr *Construct);
 
   // Destructors.cpp
   /// The call of the user's destructor for the object at \p Target, if any.

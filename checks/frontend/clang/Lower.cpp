@@ -29,6 +29,7 @@ void collectInstances(const Template *T, ModuleBuilder &Shared) {
 void collect(const Decl *D, ModuleBuilder &Shared) {
   if (D->isImplicit() || Shared.isLibrary(D))
     return;
+  Shared.vetAnnotations(D);
   if (const auto *F = dyn_cast<FunctionDecl>(D)) {
     // A class template's method that no instantiation uses is read as written.
     const FunctionDecl *Pattern = F->getTemplateInstantiationPattern();
@@ -62,9 +63,11 @@ void collect(const Decl *D, ModuleBuilder &Shared) {
     if (isa_and_nonnull<FunctionDecl>(Friend->getFriendDecl()))
       collect(Friend->getFriendDecl(), Shared);
   } else if (const auto *Var = dyn_cast<VarDecl>(D)) {
-    if (Var->isExternallyVisible() && !Var->isTemplated() &&
-        !Var->isInvalidDecl() && Var->isThisDeclarationADefinition() &&
-        !Var->getType().isConstQualified())
+    bool MayBeSetElsewhere =
+        Var->isExternallyVisible() && !Var->getType().isConstQualified();
+    if ((MayBeSetElsewhere || lowering::runsCodeAtStart(Var)) &&
+        !Var->isTemplated() && !Var->isInvalidDecl() &&
+        Var->isThisDeclarationADefinition())
       Shared.global(Var);
   } else if (isa<NamespaceDecl, LinkageSpecDecl, RecordDecl>(D) &&
              !isa<ClassTemplatePartialSpecializationDecl>(D)) {
@@ -75,9 +78,10 @@ void collect(const Decl *D, ModuleBuilder &Shared) {
 } // namespace
 
 std::unique_ptr<ir::Module> lower(ASTContext &Context,
-                                  std::vector<StringRef> *Dropped) {
+                                  const api::Libraries &User,
+                                  LoweringRemarks &Remarks) {
   auto M = std::make_unique<ir::Module>();
-  ModuleBuilder Shared(Context, *M);
+  ModuleBuilder Shared(Context, User, *M, Remarks);
   // What a precompiled header holds is lowered only if it is used.
   for (const Decl *D : Context.getTranslationUnitDecl()->noload_decls())
     collect(D, Shared);
@@ -94,8 +98,6 @@ std::unique_ptr<ir::Module> lower(ASTContext &Context,
       Builder.lowerInitializer(cast<VarDecl>(D));
     }
   }
-  if (Dropped)
-    *Dropped = std::move(Shared.Dropped);
   return M;
 }
 

@@ -2,7 +2,9 @@
 #ifndef CUDATIDY_FRONTEND_CLANG_LOWER_H
 #define CUDATIDY_FRONTEND_CLANG_LOWER_H
 
+#include "api/Classes.h"
 #include "ir/Module.h"
+#include "clang/Basic/SourceLocation.h"
 #include <memory>
 
 namespace clang {
@@ -11,13 +13,17 @@ class ASTContext;
 
 namespace cudatidy {
 
+struct LoweringRemarks {
+  /// The text of statements that spell a checked call, and are not in the AST.
+  std::vector<llvm::StringRef> Dropped;
+  std::vector<std::pair<clang::SourceLocation, std::string>> Warnings;
+};
+
 /// Lowers the functions outside system headers. The AST may hold errors; what
 /// they damaged becomes unknown. Bodies in system headers are never read.
-/// \p Dropped gets the text of statements that spell a checked call, and are
-/// not in the AST.
-std::unique_ptr<ir::Module>
-lower(clang::ASTContext &Context,
-      std::vector<llvm::StringRef> *Dropped = nullptr);
+std::unique_ptr<ir::Module> lower(clang::ASTContext &Context,
+                                  const api::Libraries &User,
+                                  LoweringRemarks &Remarks);
 
 } // namespace cudatidy
 

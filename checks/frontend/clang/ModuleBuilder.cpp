@@ -4,29 +4,26 @@
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Path.h"
 
 using namespace clang;
 
 namespace cudatidy::lowering {
 
-api::Unit annotatedUnit(const Decl *D) {
-  for (const auto *Note : D->specific_attrs<AnnotateAttr>()) {
-    auto Unit = llvm::StringSwitch<api::Unit>(Note->getAnnotation())
-                    .Case("cuda-tidy:bytes", api::Unit::Bytes)
-                    .Case("cuda-tidy:elements", api::Unit::Elements)
-                    .Case("cuda-tidy:pitch", api::Unit::Pitch)
-                    .Default(api::Unit::Unknown);
-    if (Unit != api::Unit::Unknown)
-      return Unit;
-  }
-  return api::Unit::Unknown;
+static bool holdsCall(const Stmt *S) {
+  return S && (isa<CallExpr, CXXConstructExpr, LambdaExpr, RecoveryExpr>(S) ||
+               llvm::any_of(S->children(), holdsCall));
 }
 
-ModuleBuilder::ModuleBuilder(ASTContext &Context, ir::Module &M)
-    : Context(Context), M(M), Errors(Context),
-      Sources(Context.getSourceManager()), Policy(Context.getPrintingPolicy()) {
+bool runsCodeAtStart(const VarDecl *Var) {
+  return !Var->isConstexpr() && holdsCall(Var->getInit());
+}
+
+ModuleBuilder::ModuleBuilder(ASTContext &Context, const api::Libraries &User,
+                             ir::Module &M, LoweringRemarks &Remarks)
+    : Context(Context), M(M), Remarks(Remarks), Errors(Context),
+      Library(Context, User), Sources(Context.getSourceManager()),
+      Policy(Context.getPrintingPolicy()) {
   Policy.SuppressUnwrittenScope = true;
   if (const SourceFile *Main = file(Sources.getMainFileID()))
     M.Path = Main->Path;
@@ -174,9 +171,9 @@ unsigned ModuleBuilder::global(const VarDecl *Var) {
     Var = Definition;
   ir::Variable &G = M.Globals.emplace_back();
   G.Name = name(Var);
-  G.Of = type(Var->getType());
+  G.Of = declaredType(Var->getType(), annotationOf(Var));
   G.At = site(Var->getLocation());
-  G.Declared = annotatedUnit(Var);
+  G.Declared = annotationOf(Var).Unit;
   std::string Key;
   llvm::raw_string_ostream Out(Key);
   Var->getNameForDiagnostic(Out, Policy, /*Qualified=*/true);

@@ -45,6 +45,10 @@ Node FunctionBuilder::fieldAddress(Node Object, const FieldDecl *Field) {
   const auto *Class = dyn_cast<CXXRecordDecl>(Field->getParent());
   if (Field->isInvalidDecl() || Field->isBitField())
     return {};
+  if (const Described *Known = Shared.Library.classOf(Field->getParent());
+      Known && !Known->Record->IsInline)
+    return describedField(
+        {Known, Shared.type(Field->getParent()), std::move(Object)}, Field);
   return member(std::move(Object), Shared.type(Field->getParent()),
                 (Class ? Class->getNumBases() : 0) + Field->getFieldIndex());
 }
@@ -53,10 +57,10 @@ Node FunctionBuilder::baseAddress(Node Object, const CastExpr *Cast) {
   QualType Derived = Cast->getSubExpr()->getType();
   if (Derived->isPointerType())
     Derived = Derived->getPointeeType();
-  // A smart pointer's methods may be those of its bases.
-  if (standardKind(Derived->getAsRecordDecl()) != Standard::None)
-    return Object;
   for (const CXXBaseSpecifier *Base : Cast->path()) {
+    // A described class has slots in place of its bases.
+    if (Shared.Library.classOf(Derived) || isTuple(Derived->getAsRecordDecl()))
+      break;
     const CXXRecordDecl *Class = Derived->getAsCXXRecordDecl();
     if (!Class || !Class->hasDefinition() || Base->isVirtual())
       return {};
@@ -75,10 +79,8 @@ Node FunctionBuilder::variableAddress(const ValueDecl *D, Site At) {
   Node Address;
   QualType Held = D->getType();
   const auto *Var = dyn_cast<VarDecl>(D);
-  if (const auto *Function = dyn_cast<FunctionDecl>(D)) {
-    Shared.require(Function);
-    return with(make(Op::Function, nullptr, At), 0, Shared.key(Function));
-  }
+  if (const auto *Function = dyn_cast<FunctionDecl>(D))
+    return functionAddress(Function, At);
   if (const FieldDecl *Field = Captures.lookup(D)) {
     Address = fieldAddress(make(Op::Load, F.Locals[1].Of, {},
                                 with(make(Op::Local, nullptr, {}), 1)),
@@ -118,14 +120,20 @@ Node FunctionBuilder::address(const Expr *E) {
     const auto *Field = dyn_cast<FieldDecl>(Member->getMemberDecl());
     if (!Field)
       return variableAddress(Member->getMemberDecl(), site(E));
-    Node Address = fieldAddress(Member->isArrow() ? value(Member->getBase())
-                                                  : address(Member->getBase()),
-                                Field);
+    std::optional<Instance> Known = instanceOf(Member->getBase());
+    Node Address =
+        Known && !Known->Class->Record->IsInline ? describedField(*Known, Field)
+        : Known ? fieldAddress(Known->Address, Field)
+                : fieldAddress(Member->isArrow() ? value(Member->getBase())
+                                                 : address(Member->getBase()),
+                               Field);
     Address.At = site(E);
     return Field->getType()->isReferenceType()
                ? load(std::move(Address), Field->getType())
                : Address;
   }
+  if (const auto *Text = dyn_cast<StringLiteral>(E); Text && Text->isOrdinary())
+    return rowAddress(Text->getString(), {}).value_or(Node());
   if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(E)) {
     QualType Base = typeOf(Subscript->getBase());
     if (!Base->isPointerType())
@@ -225,8 +233,8 @@ Node FunctionBuilder::assign(const BinaryOperator *Assignment) {
                                 load(Target, T, Old), T, Right, Whole)
                    : value(Right);
   if (const auto *Member = dyn_cast<MemberExpr>(Left->IgnoreParens()))
-    checkDeclaredUnit(annotatedUnit(Member->getMemberDecl()),
-                      Shared.name(Member->getMemberDecl()), Whole, {}, Value);
+    checkDeclared(annotationOf(Member->getMemberDecl()),
+                  Shared.name(Member->getMemberDecl()), Whole, {}, Value);
   store(Target, type(T), std::move(Value), label(Left), Whole);
   return Target;
 }

@@ -15,50 +15,11 @@ static bool isOneOf(StringRef Name, std::initializer_list<StringRef> Names) {
   return llvm::is_contained(Names, Name);
 }
 
-std::optional<std::pair<Node, Node>>
-FunctionBuilder::elements(const Node &Object, QualType T, Site At) {
-  if (Shared.Errors.hidesSize(T))
-    return std::nullopt;
-  const RecordDecl *Record = T->getAsRecordDecl();
-  Standard Kind = standardKind(Record);
-  if (Kind == Standard::Array && !Record->field_empty())
-    T = Record->field_begin()->getType();
-  if (const ConstantArrayType *Array = Context.getAsConstantArrayType(T))
-    return std::pair(make(Op::Cast,
-                          type(Context.getPointerType(Array->getElementType())),
-                          At, Object),
-                     integer(Array->getSize().getLimitedValue(INT64_MAX), At));
-  if (Kind != Standard::Vector && Kind != Standard::SmartPointer)
-    return std::nullopt;
-  const ir::Type *Of = type(T);
-  auto Field = [&](unsigned Number) {
-    return Number < Of->Fields.size() ? make(Op::Load, Of->Fields[Number].Of,
-                                             At, member(Object, Of, Number))
-                                      : Node();
-  };
-  return std::pair(Field(0), Field(1));
-}
-
-void FunctionBuilder::resizeVector(const Node &Vector, const ir::Type *Of,
-                                   const Expr *Count, StringRef Label,
-                                   Site At) {
-  const ir::Type *Element = Of->Fields[0].Of->Element;
-  const ir::Type *CountType = Of->Fields[1].Of;
-  store(member(Vector, Of, 1), CountType, value(Count));
-  Node Bytes = binary('*', make(Op::Load, CountType, {}, member(Vector, Of, 1)),
-                      make(Op::SizeOf, Element, {}));
-  api::Space Where =
-      Of->Kind == ir::Type::Container ? api::Space::Host : api::Space::Unknown;
-  emit(with(make(Op::New, Element, At, member(Vector, Of, 0), std::move(Bytes)),
-            int64_t(Where), Label));
-}
-
 bool FunctionBuilder::fillTuple(const Node &Target, QualType T,
                                 Arguments Args) {
   const ir::Type *Of = type(T);
   // A pair may have an empty base.
-  if (standardKind(T->getAsRecordDecl()) != Standard::Tuple ||
-      Args.size() < 2 ||
+  if (!isTuple(T->getAsRecordDecl()) || Args.size() < 2 ||
       size_t(llvm::count_if(Of->Fields, [](const ir::Field &Each) {
         return !Each.Name.empty();
       })) != Args.size())
@@ -78,26 +39,9 @@ bool FunctionBuilder::fillTuple(const Node &Target, QualType T,
 }
 
 bool FunctionBuilder::constructStandard(const Node &Target,
-                                        const CXXConstructExpr *Construct,
-                                        StringRef Label) {
+                                        const CXXConstructExpr *Construct) {
   const CXXRecordDecl *Class = Construct->getConstructor()->getParent();
   Arguments Args(Construct->getArgs(), Construct->getNumArgs());
-  const ir::Type *Of = type(Construct->getType());
-  Standard Kind = standardKind(Class);
-  if (Kind == Standard::Vector && !Args.empty() && isInteger(Args[0])) {
-    resizeVector(Target, Of, Args[0], Label, site(Construct));
-    return true;
-  }
-  if (Kind == Standard::SmartPointer && !Args.empty()) {
-    if (Args[0]->getType()->isPointerType())
-      store(member(Target, Of, 0), Of->Fields[0].Of, value(Args[0]));
-    else if (Args.size() == 1 &&
-             standardKind(Args[0]->getType()->getAsRecordDecl()) == Kind)
-      emit(make(Op::Copy, Of->Fields[0].Of, {}, Target, address(Args[0])));
-    else
-      return false;
-    return true;
-  }
   if (fillTuple(Target, Construct->getType(), Args))
     return true;
   if (Class->getName() == "dim3" && Args.size() == 3) {
@@ -105,115 +49,6 @@ bool FunctionBuilder::constructStandard(const Node &Target,
     return true;
   }
   return false;
-}
-
-bool FunctionBuilder::callStandardMethod(const CXXMethodDecl *Method,
-                                         const Expr *Object, Arguments Args,
-                                         const Expr *Call, const Node &Result) {
-  // A shared_ptr inherits its accessors.
-  const Expr *Whole = Object->IgnoreParenImpCasts();
-  QualType T = Whole->getType();
-  bool IsArrow = T->isPointerType();
-  if (IsArrow)
-    T = T->getPointeeType();
-  Standard Kind = standardKind(T->getAsRecordDecl());
-  if (Kind == Standard::None || Kind == Standard::Tuple)
-    return false;
-  std::string Name = Method->getNameAsString();
-  if (Method->isCopyAssignmentOperator() || Method->isMoveAssignmentOperator())
-    return false;
-
-  Node This = IsArrow ? value(Whole) : address(Whole);
-  auto Elements = elements(This, T, site(Call));
-  const ir::Type *Of = type(T);
-  auto Yield = [&](Node Value) {
-    store(Result, F.Locals[Result.Value].Of, std::move(Value));
-    return true;
-  };
-  if (Elements) {
-    auto &[First, Count] = *Elements;
-    if (isOneOf(Name, {"data", "get", "front", "operator->", "operator*"}))
-      return Yield(std::move(First));
-    if (Name == "size")
-      return Yield(std::move(Count));
-    if (isOneOf(Name, {"at", "operator[]"}) && Args.size() == 1)
-      return Yield(make(Op::Index, First.Of->Element, site(Call), First,
-                        value(Args[0])));
-  }
-  if (Kind == Standard::Vector && isOneOf(Name, {"resize", "assign"}) &&
-      isInteger(Args[0])) {
-    resizeVector(This, Of, Args[0], label(Whole), site(Call));
-    return true;
-  }
-  if (Kind == Standard::SmartPointer && Name == "reset" && !Args.empty() &&
-      !isa<CXXDefaultArgExpr>(Args[0])) {
-    store(member(This, Of, 0), Of->Fields[0].Of, value(Args[0]));
-    return true;
-  }
-  if (Kind == Standard::Vector && Name == "push_back" && Elements) {
-    // The newest element stands for all, in a loop over the whole vector.
-    Node Added = address(Args[0]);
-    const ir::Type *Element = Elements->first.Of->Element;
-    emit(make(Op::Forget, nullptr, {}, This));
-    Elements = elements(This, T, {});
-    emit(make(Op::Copy, Element, {},
-              make(Op::Index, Element, {}, Elements->first, Elements->second),
-              std::move(Added)));
-    return true;
-  }
-  Node Changed = make(Op::Forget, nullptr, {}, Result);
-  for (const Expr *Arg : Args)
-    emit(make(Op::Use, nullptr, {}, argument(Arg, nullptr, 0)));
-  // An iterator may change the elements, but not where they are.
-  if (Elements && isOneOf(Name, {"begin", "end", "rbegin", "rend", "back"}))
-    Changed.Kids.push_back(Elements->first);
-  else if (!Method->isConst())
-    Changed.Kids.push_back(std::move(This));
-  if (Name == "swap")
-    Changed.Kids.push_back(address(Args[0]));
-  emit(std::move(Changed));
-  return true;
-}
-
-void FunctionBuilder::makeSmartPointer(QualType Pointer, Arguments Args,
-                                       const Expr *Call, const Node &Result) {
-  QualType Made =
-      cast<ClassTemplateSpecializationDecl>(Pointer->getAsRecordDecl())
-          ->getTemplateArgs()[0]
-          .getAsType();
-  const ir::Type *Of = type(Pointer);
-  const ir::Type *Element = Of->Fields[0].Of->Element;
-  Node Bytes = make(Op::SizeOf, Element, {});
-  if (Made->isArrayType() && !Args.empty())
-    Bytes = binary('*', value(Args[0]), std::move(Bytes), site(Call));
-  const CXXRecordDecl *Class = Made->getAsCXXRecordDecl();
-  emit(with(make(Op::New, Element, site(Call), member(Result, Of, 0),
-                 std::move(Bytes)),
-            int64_t(Class ? api::Space::Unknown : api::Space::Host)));
-  if (!Class || !Class->hasDefinition() || Shared.isLibrary(Class))
-    return;
-
-  // The constructor that the library calls, if its arity alone tells.
-  const CXXConstructorDecl *Chosen = nullptr;
-  for (const CXXConstructorDecl *Candidate : Class->ctors())
-    if (Candidate->getNumParams() == Args.size() && Candidate->isUsed() &&
-        !Candidate->isCopyOrMoveConstructor() &&
-        std::exchange(Chosen, Candidate))
-      return;
-  if (!Chosen)
-    return;
-  Node Code = make(Op::Call, type(Context.VoidTy), site(Call), Node(), Node(),
-                   make(Op::Load, Of->Fields[0].Of, {}, member(Result, Of, 0)));
-  for (auto [Arg, Parameter] : llvm::zip(Args, Chosen->parameters())) {
-    QualType Wanted = Parameter->getType();
-    bool ByValue = Wanted->isScalarType() && Arg->getType()->isScalarType();
-    bool Same = Context.hasSameUnqualifiedType(Wanted.getNonReferenceType(),
-                                               Arg->getType());
-    Code.Kids.push_back(ByValue ? value(Arg) : Same ? address(Arg) : Node());
-  }
-  Code.Name = Shared.key(Chosen);
-  Shared.require(Chosen);
-  emit(std::move(Code));
 }
 
 bool FunctionBuilder::callMemoryFunction(StringRef Name, Arguments Args,
@@ -331,13 +166,17 @@ bool FunctionBuilder::callStandardFunction(const FunctionDecl *Callee,
   if (isOneOf(Name, {"move", "forward", "addressof", "as_const"}) &&
       Args.size() == 1)
     return Yield(address(Args[0]));
+  if (Name == "invoke" && !Args.empty() && Call->isPRValue() &&
+      (Args[0]->getType()->isFunctionType() ||
+       Args[0]->getType()->isFunctionPointerType()))
+    return invoke(Args[0], Args.drop_front(), Call, Result);
   if (isOneOf(Name, {"make_pair", "make_tuple"}))
     return fillTuple(Result, T, Args);
   if (const TemplateArgumentList *Which =
           Callee->getTemplateSpecializationArgs();
       Name == "get" && Args.size() == 1 && Which &&
       Which->get(0).getKind() == TemplateArgument::Integral &&
-      standardKind(Args[0]->getType()->getAsRecordDecl()) == Standard::Tuple) {
+      isTuple(Args[0]->getType()->getAsRecordDecl())) {
     const ir::Type *Of = type(Args[0]->getType());
     size_t Bases = llvm::count_if(
         Of->Fields, [](const ir::Field &Each) { return Each.Name.empty(); });
@@ -360,11 +199,6 @@ bool FunctionBuilder::callStandardFunction(const FunctionDecl *Callee,
     emit(make(Op::Copy, Of, {}, Held, Left));
     emit(make(Op::Copy, Of, {}, Left, Right));
     emit(make(Op::Copy, Of, {}, Right, Held));
-    return true;
-  }
-  if (isOneOf(Name, {"make_unique", "make_shared"}) &&
-      standardKind(T->getAsRecordDecl()) == Standard::SmartPointer) {
-    makeSmartPointer(T, Args, Call, Result);
     return true;
   }
   return false;

@@ -53,11 +53,12 @@ void FunctionBuilder::lowerFunction(const FunctionDecl *Function) {
       Method->getParent()->getCaptureFields(Captures, CapturedThis);
   }
   for (const ParmVarDecl *Parameter : Source->parameters()) {
-    Locals[Parameter] =
-        local(Shared.name(Parameter), type(Parameter->getType()),
-              Shared.site(Parameter->getLocation()))
-            .Value;
-    F.Locals.back().Declared = annotatedUnit(Parameter);
+    Locals[Parameter] = local(Shared.name(Parameter),
+                              Shared.declaredType(Parameter->getType(),
+                                                  annotationOf(Parameter)),
+                              Shared.site(Parameter->getLocation()))
+                            .Value;
+    F.Locals.back().Declared = annotationOf(Parameter).Unit;
   }
   F.Parameters = F.Locals.size() - 1;
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Source))
@@ -123,6 +124,9 @@ void FunctionBuilder::branch(Node Condition, Emitter Then, Emitter Else) {
 }
 
 void FunctionBuilder::declare(const VarDecl *Var) {
+  if (Var && Var->isStaticLocal() && !Var->isInvalidDecl() &&
+      runsCodeAtStart(Var))
+    Shared.global(Var);
   if (!Var || !Var->hasLocalStorage())
     return;
   StringRef Name = Shared.name(Var);
@@ -168,7 +172,7 @@ void FunctionBuilder::forgetNamesBetween(SourceLocation After,
     if (Next.is(tok::raw_identifier))
       Names.insert(Next.getRawIdentifier());
   if (llvm::any_of(Names.keys(), api::isRelevantIdentifier))
-    Shared.Dropped.push_back(Text.slice(Begin, End));
+    Shared.Remarks.Dropped.push_back(Text.slice(Begin, End));
   forgetNames(Names);
 }
 
@@ -235,7 +239,9 @@ void FunctionBuilder::rangeLoop(const CXXForRangeStmt *For) {
   const VarDecl *Item = For->getLoopVariable();
   auto Elements = elements(variableAddress(Range, {}),
                            Range->getType().getNonReferenceType(), Site());
+  // A device's vector hands out copies of its elements.
   if (!Elements || !Elements->first.Of || !Elements->first.Of->Element ||
+      Elements->first.Of->Into == api::Space::Device ||
       Elements->first.Of->Element !=
           type(Item->getType().getNonReferenceType())) {
     statement(For->getBeginStmt());
@@ -373,6 +379,9 @@ void FunctionBuilder::statement(const Stmt *S) {
         discard(Result);
       else
         initialize(Target, Source->getReturnType(), Result, {}, site(S));
+      if (Declared Said = Source ? annotationOf(Source) : Declared();
+          Said && Output->back().Kind == Op::Store)
+        checkDeclared(Said, F.Name, site(S), {}, Output->back().Kids[1]);
     }
     emit(make(Op::Return, nullptr, {}));
   } else if (isa<BreakStmt, ContinueStmt>(S)) {

@@ -4,7 +4,6 @@
 #include "clang/AST/CXXInheritance.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/RecordLayout.h"
-#include "llvm/ADT/StringSwitch.h"
 
 using namespace clang;
 
@@ -12,14 +11,6 @@ namespace cudatidy::lowering {
 
 // The room for a field whose size depends on a template parameter.
 constexpr unsigned DependentFieldBytes = 64;
-
-static QualType firstArgument(const RecordDecl *Record) {
-  const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Record);
-  if (!Instance || !Instance->getTemplateArgs().size() ||
-      Instance->getTemplateArgs()[0].getKind() != TemplateArgument::Type)
-    return {};
-  return Instance->getTemplateArgs()[0].getAsType();
-}
 
 /// The element types of a pair or a tuple, unless one is a reference.
 static llvm::SmallVector<QualType, 4> tupleTypes(const RecordDecl *Record) {
@@ -41,30 +32,9 @@ static llvm::SmallVector<QualType, 4> tupleTypes(const RecordDecl *Record) {
   return Types;
 }
 
-Standard standardKind(const RecordDecl *Record) {
-  if (!Record || !Record->getIdentifier() || !Record->isInStdNamespace())
-    return Standard::None;
-  if (!tupleTypes(Record).empty())
-    return Standard::Tuple;
-  if (firstArgument(Record).isNull())
-    return Standard::None;
-  return llvm::StringSwitch<Standard>(Record->getName())
-      .Case("vector", firstArgument(Record)->isBooleanType() ? Standard::None
-                                                             : Standard::Vector)
-      .Case("unique_ptr", Standard::SmartPointer)
-      .Case("shared_ptr", Standard::SmartPointer)
-      .Case("array", Standard::Array)
-      .Default(Standard::None);
-}
-
-/// Another allocator may hand out pinned or managed memory.
-static bool usesDefaultAllocator(const RecordDecl *Vector) {
-  const auto &Arguments =
-      cast<ClassTemplateSpecializationDecl>(Vector)->getTemplateArgs();
-  const RecordDecl *Allocator =
-      Arguments.size() == 2 ? Arguments[1].getAsType()->getAsRecordDecl()
-                            : nullptr;
-  return Allocator && Allocator->isInStdNamespace();
+bool isTuple(const RecordDecl *Record) {
+  return Record && Record->getIdentifier() && Record->isInStdNamespace() &&
+         !tupleTypes(Record).empty();
 }
 
 const ir::Type *ModuleBuilder::type(const RecordDecl *Record) {
@@ -113,10 +83,15 @@ const ir::Type *ModuleBuilder::type(QualType Written) {
       Plain->getBaseElementTypeUnsafe()->getAsRecordDecl();
   if (Innermost && Innermost->isInvalidDecl())
     return &T;
+  // A stand-in's objects need room for their slots, though sizeof is unknown.
+  const Described *Class = Library.classOf(Plain);
+  bool IsStandIn = Class && Class->IsStandIn;
+  if (IsStandIn)
+    T.Name = M.save(Class->Record->Name);
   if (!Plain->isDependentType() && !Plain->isIncompleteType() &&
       !Plain->isFunctionType() && !Plain->isPlaceholderType() &&
       !Plain->isUndeducedType() && !Plain->containsErrors() &&
-      Plain->isConstantSizeType() && !Errors.hidesSize(Plain))
+      Plain->isConstantSizeType() && (IsStandIn || !Errors.hidesSize(Plain)))
     if (int64_t Bytes = Context.getTypeSizeInChars(Plain).getQuantity();
         Bytes <= limits::TypeBytes)
       T.Size = Bytes;
@@ -139,20 +114,10 @@ const ir::Type *ModuleBuilder::type(QualType Written) {
 
 void ModuleBuilder::describeRecord(const RecordDecl *Record, ir::Type &T) {
   T.Kind = ir::Type::Record;
-  Standard Kind = standardKind(Record);
-  if (Kind == Standard::Vector || Kind == Standard::SmartPointer) {
-    QualType Held = firstArgument(Record);
-    if (Kind == Standard::SmartPointer && Held->isArrayType())
-      Held = Context.getAsArrayType(Held)->getElementType();
-    T.Fields.push_back({"data()", 0, type(Context.getPointerType(Held))});
-    if (Kind == Standard::Vector) {
-      T.Fields.push_back({"size()", 8, type(Context.getSizeType())});
-      if (usesDefaultAllocator(Record))
-        T.Kind = ir::Type::Container;
-    }
-    return;
-  }
-  if (Kind == Standard::Tuple && Record->getName() == "tuple") {
+  const Described *Known = Library.classOf(Record);
+  if (Known && !Known->Record->IsInline)
+    return describeSlots(*Known, T);
+  if (isTuple(Record) && Record->getName() == "tuple") {
     // Nothing sees a tuple's real layout, so one without padding will do.
     unsigned Offset = 0;
     for (QualType Each : tupleTypes(Record)) {
@@ -165,10 +130,9 @@ void ModuleBuilder::describeRecord(const RecordDecl *Record, ir::Type &T) {
   Record = Record->getDefinition();
   if (!Record || Record->isInvalidDecl() || Record->isBeingDefined())
     return;
-  bool Library = isLibrary(Record);
-  if (Library && Record->getIdentifier()) {
-    if (Record->isInStdNamespace() && Kind != Standard::Array &&
-        Record->getName() != "pair")
+  bool InLibrary = isLibrary(Record);
+  if (InLibrary && Record->getIdentifier()) {
+    if (Record->isInStdNamespace() && !Known && Record->getName() != "pair")
       return;
     // The API table knows it by its tag, which C would print with "struct".
     if (!isa<CXXRecordDecl>(Record))
@@ -193,15 +157,17 @@ void ModuleBuilder::describeRecord(const RecordDecl *Record, ir::Type &T) {
                             : Layout->getBaseClassOffset(Parent).getQuantity();
       Fields.push_back({"", Offset, Of});
     }
-  std::string Qualified = Library ? Record->getQualifiedNameAsString() : "";
+  std::string Qualified = InLibrary ? Record->getQualifiedNameAsString() : "";
   for (const FieldDecl *Member : Record->fields()) {
     ir::Field F;
     F.Name = M.save(Member->getName());
-    F.Of = type(Member->isBitField() ? Context.VoidTy : Member->getType());
+    F.Of =
+        declaredType(Member->isBitField() ? Context.VoidTy : Member->getType(),
+                     annotationOf(Member));
     F.Offset = Layout ? Layout->getFieldOffset(Member->getFieldIndex()) / 8
                       : Place(F.Of);
-    F.Declared =
-        Library ? api::unitOfField(Qualified, F.Name) : annotatedUnit(Member);
+    F.Declared = InLibrary ? api::unitOfField(Qualified, F.Name)
+                           : annotationOf(Member).Unit;
     F.Private = Member->getAccess() == AS_private;
     Fields.push_back(F);
   }
@@ -211,7 +177,7 @@ void ModuleBuilder::describeRecord(const RecordDecl *Record, ir::Type &T) {
         return F.Of->IsFloating;
       });
   T.IsClosure = Record->isLambda();
-  if (Library)
+  if (InLibrary)
     return;
   Site At = site(Record->getLocation());
   T.Key =

@@ -174,6 +174,8 @@ Node FunctionBuilder::exposed(const Expr *E) {
   if (!E->isGLValue() || isa<RecoveryExpr>(E->IgnoreParens()))
     return value(E);
   QualType T = typeOf(E);
+  if (T.isConstQualified() && Shared.Library.classOf(T))
+    return make(Op::Unknown, nullptr, {}, address(E));
   return T.isConstQualified() && T->isScalarType() ? value(E) : address(E);
 }
 
