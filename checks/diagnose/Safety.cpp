@@ -225,10 +225,14 @@ bool isSameInEveryBuild(const Suspicion &S, const Site &Edited,
   if (isFortran(S.Op->In))
     return true;
   if (const auto *T = llvm::dyn_cast<Transfer>(S.Op))
-    for (const Side &Each : sidesOf(*T))
-      if (const Step *Given = Each.Is.memory().Offset.Path.get();
-          Given && Given->At && !isInEveryBuildOf(Given->At, Edited, Seen))
+    for (const Side &Each : sidesOf(*T)) {
+      const Step *Given = Each.Is.memory().Offset.Path.get();
+      // A struct's field is given where it is stored, whichever call reads it.
+      if (Given && Given->Kind == Step::Read && !Given->Name.empty())
+        Given = Given->From.get();
+      if (Given && Given->At && !isInEveryBuildOf(Given->At, Edited, Seen))
         return false;
+    }
   return llvm::all_of(memoryOf(*S.Op), [&](const Buffer *B) {
     return !B || !B->At || B->Kind == Buffer::Foreign ||
            isInEveryBuildOf(B->At, Edited, Seen);

@@ -24,7 +24,9 @@ void Sight::add(const ir::Function &Root, const engine::World &Run) {
   for (const ir::Node *Each : Run.Assignments)
     Assignments.add(Each->At);
   for (const Activation &Each : Run.Activations)
-    Calls.add(Each.At);
+    (Each.Function->IsKernel && !Each.At.text().contains("<<<") ? Launches
+                                                                : Calls)
+        .add(Each.At);
 }
 
 unsigned Sight::evaluations(const Site &At) const {
@@ -117,6 +119,9 @@ bool Sight::hasUnseenCallers(const ir::Function &F, const Site &Edited) const {
   return anyMention(F.Name, [&](const SourceFile &File, const Token &Name) {
     bool IsItself = File.Path == F.At.path() && Name.Offset == F.At.Offset;
     return !IsItself && !declares(Name) && !isRival(File, Name, Edited) &&
+           !Launches.any(
+               File, Name,
+               [](StringRef Before) { return !Before.contains(','); }) &&
            !Calls.any(File, Name, [](StringRef Before) {
              return Before.count('(') == Before.count(')');
            });

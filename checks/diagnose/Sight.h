@@ -61,6 +61,8 @@ private:
                  llvm::SmallVector<std::pair<const SourceFile *, unsigned>, 1>>
       Evaluations;
   Sites Assignments, Calls;
+  /// The library calls that take a kernel as their first argument.
+  Sites Launches;
   mutable std::map<llvm::StringRef, RawText> Texts;
 };
 

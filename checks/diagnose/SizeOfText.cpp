@@ -22,10 +22,12 @@ public:
     const Step *Pointer = nullptr;
     bool IsTyped = false;
     for (const cudatidy::Pointer *P : pointers()) {
-      if (P->To.Name != S.Cure.Type)
+      // A byte pointer may be cast from one that has the type.
+      bool HasType = P->To.Name == S.Cure.Type;
+      if (!HasType && (!S.Pointer || P->To.Bytes > 1))
         continue;
-      IsTyped = true;
-      if (std::string Cast = typeInCast(); !Cast.empty())
+      IsTyped |= HasType;
+      if (std::string Cast = HasType ? typeInCast() : ""; !Cast.empty())
         return "sizeof(" + Cast + ")";
       for (const Step *On = P->Offset.Path.get(); On && !Pointer;
            On = On->From.get())
