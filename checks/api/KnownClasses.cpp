@@ -80,7 +80,9 @@ classes:
       operator=(object): allocate
   thrust::device_vector<element>:
     like: thrust::host_vector
-    memory: {thrust::device_allocator: device}
+    memory:
+      thrust::device_allocator: device
+      rmm::mr::thrust_allocator: device
     exact: true
   thrust::device_ptr<element>:
     memory: device
@@ -166,9 +168,10 @@ classes:
   cv::MatStep:
     members:
       operator auto(): pitch
+  # One that is made out of sight may wrap mapped or managed memory.
   cv::Mat:
-    memory: host
     members:
+      constructor(rows, columns, _): allocate host
       constructor(rows, columns, _, data, ...): adopt
       constructor(_, _, data, ...): adopt
       data: data
@@ -184,8 +187,10 @@ classes:
   cv::cuda::GpuMat:
     like: cv::Mat
     memory: device
+    members:
+      constructor(rows, columns, _): allocate
   cv::gpu::GpuMat:
-    like: cv::Mat
+    like: cv::cuda::GpuMat
     memory: device
 
   # One of fixed size lives wherever its object does.

@@ -2,8 +2,15 @@
 #include <opencv2/core/cuda.hpp>
 using namespace cv;
 constexpr auto Up = cudaMemcpyHostToDevice, Down = cudaMemcpyDeviceToHost;
-void count(float *d, const Mat &m) { cudaMemcpy(d, m.ptr<float>(), m.rows * m.cols, Up); } // warn
-void twice(float *d, Mat m) { cudaMemcpy(d, m.data, m.total() * m.elemSize() * sizeof(float), Up); } // warn
+void count(const Mat &m) {
+  float *d;
+  cudaMalloc(&d, m.total() * sizeof(float));
+  cudaMemcpy(d, m.ptr<float>(), m.rows * m.cols, Up); // warn
+}
+void made(float *d, int type) {
+  Mat m(4, 4, type);
+  cudaMemcpy(m.data, d, 16, Up); // warn
+}
 void flipped(cv::Mat &m, cv::cuda::GpuMat &g) {
   cudaMemcpy2D(m.data, m.step, g.data, g.step, g.cols * g.elemSize(), g.rows, Up); // warn
 }
