@@ -56,6 +56,29 @@ static bool isTargetClash(unsigned Id) {
   }
 }
 
+static bool isUnknownName(unsigned Id) {
+  switch (Id) {
+  case diag::err_undeclared_var_use:
+  case diag::err_undeclared_var_use_suggest:
+  case diag::err_unknown_typename:
+  case diag::err_unknown_typename_suggest:
+    return true;
+  default:
+    // Recovery.cpp gives the others.
+    return Id >= diag::DIAG_UPPER_LIMIT;
+  }
+}
+
+static bool isInFileWithCopies(const Diagnostic &Info) {
+  if (!Info.hasSourceManager() || Info.getLocation().isInvalid())
+    return false;
+  const SourceManager &Sources = Info.getSourceManager();
+  SourceLocation At = Sources.getExpansionLoc(Info.getLocation());
+  StringRef Text = Sources.getBufferData(Sources.getFileID(At));
+  return !Sources.isInSystemHeader(At) &&
+         (Text.contains("Memcpy") || Text.contains("Memset"));
+}
+
 static bool looksLikeKernelCode(StringRef Line) {
   for (StringRef Word :
        {"<<<", "<< <", "__global__", "__device__", "__shared__", "threadIdx",
@@ -67,7 +90,11 @@ static bool looksLikeKernelCode(StringRef Line) {
 
 void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level Level,
                                 const Diagnostic &Info) {
-  Result.TargetClash |= isTargetClash(Info.getID());
+  // No other parse can make such a file whole, so one is only worth its time
+  // for the sake of a copy.
+  auto IsWorthRetry = [&] { return !LacksNames || isInFileWithCopies(Info); };
+  if (!Result.TargetClash && isTargetClash(Info.getID()))
+    Result.TargetClash = IsWorthRetry();
   if (Level < DiagnosticsEngine::Error)
     return;
   if (leavesCodeWhole(Info.getID())) {
@@ -75,7 +102,9 @@ void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level Level,
     return;
   }
   ++Result.ErrorCount;
-  Result.NameClash |= isNameClash(Info.getID());
+  LacksNames |= !Result.Missing.empty() && isUnknownName(Info.getID());
+  if (!Result.NameClash && isNameClash(Info.getID()))
+    Result.NameClash = IsWorthRetry();
 
   ParseError Error;
   if (Info.hasSourceManager() && Info.getLocation().isValid()) {

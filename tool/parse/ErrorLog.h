@@ -15,6 +15,8 @@ public:
 
 private:
   Parsed &Result;
+  /// A header is missing, and a name that it must have declared was used.
+  bool LacksNames = false;
 };
 
 } // namespace cudatidy

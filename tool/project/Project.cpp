@@ -197,6 +197,8 @@ static void addLibraries(Prelude &Start, const Closure &Reads) {
   };
   if (Start.Lang != Language::Cuda || Reads.Features & ConfiguresLibraries)
     return;
+  if (Includes({"bits/stdc++.h"}))
+    Start.Extras.emplace_back("bits/stdc++.h");
   if (Includes({"thrust/", "cub/"}))
     Start.Extras.emplace_back("cuda-tidy/thrust.h");
   else if (Includes({"cooperative_groups", "cuda/", "cuda_fp16.h",
@@ -205,6 +207,17 @@ static void addLibraries(Prelude &Start, const Closure &Reads) {
   // Its macros have everyday names, so only those who ask get it.
   if (Includes({"curand_kernel.h"}))
     Start.Extras.emplace_back("curand_kernel.h");
+}
+
+/// Host code often keeps Thrust under a condition, with types of its own in
+/// the other branch.
+static bool usesThrustOnHost(const Unit &File, const Setting &How,
+                             const Toolchain &Tools) {
+  auto IsThrust = [](StringRef Name) { return Name.starts_with("thrust/"); };
+  return How.Lang == Language::Cxx &&
+         !(File.Reads.Features & ConfiguresLibraries) &&
+         any_of(File.Reads.SystemHeaders.keys(), IsThrust) &&
+         any_of(View(File, How, Tools).includes(), IsThrust);
 }
 
 Job Project::jobFor(const Unit &File, const Setting &How) const {
@@ -230,6 +243,10 @@ Job Project::jobFor(const Unit &File, const Setting &How) const {
   if (!IsC && Lang != Language::Fortran)
     Start.Extras.emplace_back("cuda-tidy/common.h");
   addLibraries(Start, File.Reads);
+  if (usesThrustOnHost(File, How, Tools))
+    append_range(Start.Extras,
+                 std::array{"thrust/device_vector.h", "thrust/host_vector.h",
+                            "thrust/sort.h"});
 
   for (const std::string &Macro : Given.Macros)
     (shapesPrelude(Macro) ? Start.Command : Work.Arguments).push_back(Macro);
