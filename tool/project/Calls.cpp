@@ -65,7 +65,6 @@ std::vector<CopyCall> findInC(const Source &File, const std::string &Text,
   for (auto [I, Word] : enumerate(Code)) {
     Here.InTemplate |= Word.Text == "template" && !Here.FunctionLine &&
                        I + 2 < Code.size() && Code[I + 2].Text != ">";
-    Here.InHandler |= Word.Text == "catch";
     if (Word.Text == "(" && !Here.FunctionLine)
       Here.FunctionLine = Lines.lineOf(Word.Text);
     if (isCall(Code, I, Macros)) {

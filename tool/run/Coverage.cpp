@@ -88,8 +88,6 @@ private:
         Near = &Each;
     if (Near)
       return whyBroken(Call, In, *Near);
-    if (Call.InHandler)
-      return {"in a catch block", "move the call into a function"};
     for (const auto &[Path, Limit] : Found.Unfinished)
       if (Path == In.Work.Path)
         return {"the analysis stopped: " + Limit,

@@ -175,8 +175,25 @@ void Reader::dropHarmfulMacros(const Batch &All) {
       *Owner = std::move(Trial);
 }
 
+/// Whether the errors beside the calls that \p Guess adds are fewer than those.
+/// A real build may have a few that only Clang gives.
+static bool gainsMoreThanItBreaks(const Parsed &Guess,
+                                  ArrayRef<const CopyCall *> Added) {
+  auto HoldsAdded = [&](StringRef Path) {
+    return any_of(Added,
+                  [&](const CopyCall *Call) { return Call->In->Path == Path; });
+  };
+  if (none_of(Guess.FilesWithErrors, HoldsAdded))
+    return true;
+  size_t Elsewhere = count_if(Guess.Errors, [&](const ParseError &Each) {
+    return !HoldsAdded(Each.Path);
+  });
+  return Guess.ErrorCount - Elsewhere < Added.size();
+}
+
 /// Errors that no missing header explains say that no build is like this.
-static bool isUnlikely(const Reading &Guess, const Reading &Base) {
+static bool isUnlikely(const Reading &Guess, const Reading &Base,
+                       ArrayRef<const CopyCall *> Added) {
   auto IsNewCudaSwitch = [&](const std::string &Macro) {
     return switchesCudaOn(Macro) || is_contained(Base.How.Macros, Macro);
   };
@@ -184,22 +201,28 @@ static bool isUnlikely(const Reading &Guess, const Reading &Base) {
                       all_of(Guess.How.Macros, IsNewCudaSwitch);
   return !Guess.Host.hasModule() ||
          (Guess.Host.ErrorCount > Base.Host.ErrorCount &&
-          Guess.Host.Missing.empty() && !IsPlainBuild);
+          Guess.Host.Missing.empty() && !IsPlainBuild &&
+          !gainsMoreThanItBreaks(Guess.Host, Added));
 }
 
 /// Parses again for each call that no parse has shown, if macros can show it.
 void Reader::guess(const Batch &Known) {
   const Toolchain &Tools = Sources.Tools;
   auto NoteShown = [&](const Reading &Each) {
+    std::vector<const CopyCall *> Added;
     for (const CopyCall &Call : Each.File->Calls)
-      if (!Shown.contains(Call.key()) && Each.shows(Call, Tools))
+      if (!Shown.contains(Call.key()) && Each.shows(Call, Tools)) {
         Shown.insert(Call.key());
+        Added.push_back(&Call);
+      }
+    return Added;
   };
   for (const Reading *Each : Known)
     if (Each->Host.hasModule())
       NoteShown(*Each);
 
   Batch Guesses, Bases;
+  std::vector<std::vector<const CopyCall *>> Gains;
   for (Reading *Base : Known) {
     if (!Base->File->MayGuess || !Base->Host.hasModule())
       continue;
@@ -216,7 +239,7 @@ void Reader::guess(const Batch &Known) {
       }
       Reading &New = Readings.emplace_back(*Base->File, *How, Reading::Guess);
       New.Layer = spell(*How);
-      NoteShown(New);
+      Gains.push_back(NoteShown(New));
       Guesses.push_back(&New);
       Bases.push_back(Base);
     }
@@ -224,8 +247,8 @@ void Reader::guess(const Batch &Known) {
 
   parseHostSides(Guesses);
   Batch Kept;
-  for (auto [Each, Base] : zip(Guesses, Bases))
-    if (isUnlikely(*Each, *Base))
+  for (auto [Each, Base, Added] : zip(Guesses, Bases, Gains))
+    if (isUnlikely(*Each, *Base, Added))
       Each->Role = Reading::Dropped;
     else
       Kept.push_back(Each);
