@@ -13,6 +13,25 @@ static void addOnce(std::vector<const ir::Function *> &List,
     List.push_back(&F);
 }
 
+/// Whether \p M takes the address of a call that we check, as for a table.
+static bool storesCudaFunction(const ir::Module *M) {
+  bool Found = false;
+  for (const ir::Function &F : M->Functions)
+    forEachNode(F.Body, [&](const ir::Node &N) {
+      Found |= N.Kind == Op::Function && api::isKnownFunction(N.Name) &&
+               api::isRelevantIdentifier(N.Name);
+    });
+  return Found;
+}
+
+static bool callsThroughPointer(const ir::Function &F) {
+  bool Found = false;
+  forEachNode(F.Body, [&](const ir::Node &N) {
+    Found |= N.Kind == Op::Call && N.Kids[1].Kind == Op::Load;
+  });
+  return Found;
+}
+
 Program::Program(llvm::ArrayRef<const ir::Module *> Modules)
     : Modules(Modules), Names(Modules) {
   for (const ir::Module *M : Modules) {
@@ -27,10 +46,12 @@ Program::Program(llvm::ArrayRef<const ir::Module *> Modules)
                                    limits::CountedInstantiations;
     }
   }
+  const bool HasCallTable = llvm::any_of(Modules, storesCudaFunction);
   std::vector<const ir::Function *> Open;
   for (const ir::Module *M : Modules)
     for (const ir::Function &F : M->Functions) {
       scan(F, F.Body, /*OnlyRead=*/false);
+      Summaries[&F].Relevant |= HasCallTable && callsThroughPointer(F);
       for (const ir::Function *Callee : about(F).Callees)
         Summaries[Callee].Callers.push_back(&F);
       if (about(F).Relevant)

@@ -97,7 +97,8 @@ static NameUse::KindType kindOf(const Words &File, int First, int Last) {
     return NameUse::Imported;
   int End = File.argumentsEnd(Last + 1);
   const Word &After = File[End + 1];
-  bool IsMember = Before.isOneOf({".", "->", "template"});
+  bool IsResult = File[std::max(End, Last) + 1].is("{");
+  bool IsMember = Before.isOneOf({".", "->", "template"}) && !IsResult;
   if (End < 0 || (!After.Text.empty() && isDigit(After.Text[0])))
     return !IsMember && isType(File, First, Last) ? NameUse::Type
                                                   : NameUse::Value;

@@ -28,6 +28,14 @@ bool followsNoName(const Word &W) {
                     "while", "do", "switch", "case"});
 }
 
+/// In capitals, perhaps after a short prefix as in `Py_BEGIN_ALLOW_THREADS`.
+bool isSpelledAsMacro(StringRef Name) {
+  auto [Prefix, Rest] = Name.split('_');
+  return Name.size() > 2 &&
+         (isCapitalised(Name) || Prefix.empty() ||
+          (Prefix.size() <= 3 && Rest.contains('_') && isCapitalised(Rest)));
+}
+
 bool endsPrototype(const Word &W) {
   return W.isOneOf({"const", "noexcept", "override", "final"});
 }
@@ -41,7 +49,9 @@ public:
     std::vector<UnknownMacro> Found;
     for (int I = Begin, Previous = Begin - 1; I < End; ++I) {
       int Last = endOfUse(I);
-      if (!mayBeMacro(File[I]) || holdsCode(I, Last)) {
+      if (isSectionLabel(I)) {
+        Found.push_back({File[I].Text, File[I].Text});
+      } else if (!mayBeMacro(File[I]) || holdsCode(I, Last)) {
         Previous = I;
       } else if (isSurplus(Previous, I, Last)) {
         Found.push_back({File[I].Text, span(I, Last)});
@@ -68,9 +78,26 @@ private:
   }
 
   bool mayBeMacro(const Word &W) const {
-    return W.isName() && !W.InDirective && W.Text.size() > 2 &&
-           (isCapitalised(W.Text) || W.Text.starts_with("_")) &&
+    return W.isName() && !W.InDirective && isSpelledAsMacro(W.Text) &&
            !IsDefined(W.Text);
+  }
+
+  /// `BEGIN_SCOPE` on a line of its own, or `TRY` before a block.
+  bool isStatement(int I) const {
+    const Word &After = File[I + 1];
+    int End = I + 2;
+    while (!File[End].endsStatement())
+      ++End;
+    if (After.is("{"))
+      return File[End].isOneOf({";", "{"}) ||
+             !File[End + 1].isOneOf({",", ";", "}"});
+    return After.Kind != Word::Other && span(I, I + 1).contains('\n');
+  }
+
+  /// As in Qt's `public slots:`.
+  bool isSectionLabel(int I) const {
+    return File[I - 1].isOneOf({"public", "protected", "private"}) &&
+           File[I + 1].is(":") && isPlainName(File[I]);
   }
 
   int endOfUse(int Name) const {
@@ -129,10 +156,13 @@ private:
     // In a function, that is a call with no semicolon after it.
     if (HasArguments && Within == Word::Code)
       return false;
+    if (Within == Word::Code && Before.endsStatement() && isStatement(First))
+      return true;
     if (followsNoName(After))
       return !HasArguments || !Before.isOneOf({"::", "~"});
     // A calling convention, or `restrict`.
-    if (isBuiltinType(Before) || Before.isOneOf({"*", "&"}))
+    if (isBuiltinType(Before) || Before.isOneOf({"*", "&"}) ||
+        (isPlainName(Before) && !HasArguments))
       return isPlainName(After);
 
     bool IsFirst = Before.endsStatement() || isSpecifier(Before) ||

@@ -308,6 +308,9 @@ private:
       if (Word == "__global__" || Word == "<<<" || Word == "__device__" ||
           (Word == "<<" && Next == "<" && textAt(Line, I - 1) != "operator"))
         Result.Features |= (Always ? AlwaysHasKernelCode : 0U);
+      // As in dlsym(library, "cuMemcpyHtoD_v2").
+      if (Word.starts_with("\"") && api::isKnownFunction(Word.trim('"')))
+        Result.Features |= featuresOfName(Word.trim('"')) & MayHoldFinding;
       if (!Line[I].IsName)
         continue;
       if (Next == "<" && (Word == "texture" || Word == "surface"))

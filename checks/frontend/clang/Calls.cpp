@@ -143,7 +143,7 @@ void FunctionBuilder::call(const CallExpr *Call, const Node &Result) {
       type(Call->isGLValue() ? Context.getPointerType(Call->getType())
                              : Call->getType());
   Node Code = make(Op::Call, ResultType, site(Call), Result,
-                   Callee ? Node() : value(Call->getCallee()));
+                   Callee ? Node() : pointerTarget(Call->getCallee()));
 
   if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(Call)) {
     const CallExpr *Shape = Launch->getConfig();

@@ -129,6 +129,8 @@ private:
   const clang::FunctionDecl *calleeOf(const clang::CallExpr *Call);
   Node functionAddress(const clang::FunctionDecl *Function, Site At);
   std::optional<Node> rowAddress(llvm::StringRef Name, Site At);
+  /// A loader declares each call as a pointer, under the call's own name.
+  Node pointerTarget(const Expr *Callee);
   /// For std::invoke of a function, or of a pointer to one.
   bool invoke(const Expr *Target, Arguments Args, const Expr *Call,
               const Node &Result);

@@ -17,6 +17,16 @@ void collectMembers(const DeclContext *Scope, ModuleBuilder &Shared) {
     collect(D, Shared);
 }
 
+bool namesCheckedCall(const Stmt *S) {
+  const IdentifierInfo *Name = nullptr;
+  if (const auto *Known = dyn_cast_or_null<DeclRefExpr>(S))
+    Name = Known->getDecl()->getIdentifier();
+  else if (const auto *Open = dyn_cast_or_null<OverloadExpr>(S))
+    Name = Open->getName().getAsIdentifierInfo();
+  return Name ? api::isRelevantIdentifier(Name->getName())
+              : S && llvm::any_of(S->children(), namesCheckedCall);
+}
+
 /// A template's instantiations, or else the template itself.
 template <typename Template>
 void collectInstances(const Template *T, ModuleBuilder &Shared) {
@@ -24,6 +34,21 @@ void collectInstances(const Template *T, ModuleBuilder &Shared) {
     collect(T->getTemplatedDecl(), Shared);
   for (const auto *Instance : T->specializations())
     collect(Instance, Shared);
+}
+
+/// The methods of a class template, also those that no instantiation declares.
+void collectWritten(const CXXRecordDecl *Pattern, ModuleBuilder &Shared) {
+  for (const Decl *Member : Pattern->decls()) {
+    if (const auto *Template = dyn_cast<TemplateDecl>(Member))
+      Member = Template->getTemplatedDecl();
+    const auto *Method = dyn_cast_or_null<FunctionDecl>(Member);
+    const auto *Nested = dyn_cast_or_null<CXXRecordDecl>(Member);
+    if (Method && Method->getDefinition() &&
+        namesCheckedCall(Method->getBody()))
+      Shared.Unused.insert(Method->getDefinition());
+    else if (Nested && Nested->isThisDeclarationADefinition())
+      collectWritten(Nested, Shared);
+  }
 }
 
 void collect(const Decl *D, ModuleBuilder &Shared) {
@@ -55,6 +80,7 @@ void collect(const Decl *D, ModuleBuilder &Shared) {
     if (!Template->isThisDeclarationADefinition())
       return;
     collectInstances(Template, Shared);
+    collectWritten(Template->getTemplatedDecl(), Shared);
     // No instantiation has these.
     for (const CXXMethodDecl *Method : Template->getTemplatedDecl()->methods())
       if (Method->isInvalidDecl())
@@ -69,8 +95,9 @@ void collect(const Decl *D, ModuleBuilder &Shared) {
         !Var->isTemplated() && !Var->isInvalidDecl() &&
         Var->isThisDeclarationADefinition())
       Shared.global(Var);
-  } else if (isa<NamespaceDecl, LinkageSpecDecl, RecordDecl>(D) &&
-             !isa<ClassTemplatePartialSpecializationDecl>(D)) {
+  } else if (isa<ClassTemplatePartialSpecializationDecl>(D)) {
+    collectWritten(cast<CXXRecordDecl>(D), Shared);
+  } else if (isa<NamespaceDecl, LinkageSpecDecl, RecordDecl>(D)) {
     collectMembers(cast<DeclContext>(D), Shared);
   }
 }

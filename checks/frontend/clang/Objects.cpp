@@ -174,8 +174,9 @@ Node FunctionBuilder::address(const Expr *E) {
     return address(Literal->getInitializer());
 
   if (E->isPRValue() && !isa<RecoveryExpr, VAArgExpr>(E)) {
+    // An opaque class is no aggregate, and its value would ask for its address.
     if (!type(typeOf(E))->isAggregate())
-      return Holding(value(E));
+      return Holding(typeOf(E)->isRecordType() ? unknown(E) : value(E));
     Node Result = temporary(typeOf(E));
     initialize(Result, typeOf(E), E);
     return Result;

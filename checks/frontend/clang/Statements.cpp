@@ -328,8 +328,14 @@ void FunctionBuilder::statement(const Stmt *S) {
   } else if (const auto *Body = dyn_cast<CompoundStmt>(S)) {
     Scoped([&] { compound(Body); });
   } else if (const auto *Declarations = dyn_cast<DeclStmt>(S)) {
-    for (const Decl *D : Declarations->decls())
+    for (const Decl *D : Declarations->decls()) {
       declare(dyn_cast<VarDecl>(D));
+      // Only a library may call these.
+      if (const auto *Local = dyn_cast<CXXRecordDecl>(D))
+        for (const CXXMethodDecl *Method : Local->methods())
+          if (Method->isUserProvided())
+            Shared.require(Method);
+    }
   } else if (const auto *If = dyn_cast<IfStmt>(S)) {
     Scoped([&] {
       statement(If->getInit());

@@ -55,6 +55,21 @@ std::optional<Node> FunctionBuilder::rowAddress(StringRef Name, Site At) {
               Shared.M.save(api::plainName(Name)));
 }
 
+Node FunctionBuilder::pointerTarget(const Expr *Callee) {
+  const Expr *Bare = Callee->IgnoreParenImpCasts();
+  if (const auto *Star = dyn_cast<UnaryOperator>(Bare))
+    Bare = Star->getSubExpr()->IgnoreParenImpCasts();
+  const ValueDecl *Holder = nullptr;
+  if (const auto *Name = dyn_cast<DeclRefExpr>(Bare))
+    Holder = Name->getDecl();
+  else if (const auto *Member = dyn_cast<MemberExpr>(Bare))
+    Holder = Member->getMemberDecl();
+  std::optional<Node> Row = Holder && Holder->getIdentifier()
+                                ? rowAddress(Holder->getName(), site(Callee))
+                                : std::nullopt;
+  return Row ? std::move(*Row) : value(Callee);
+}
+
 bool FunctionBuilder::invoke(const Expr *Target, Arguments Args,
                              const Expr *Call, const Node &Result) {
   QualType T = Target->getType();

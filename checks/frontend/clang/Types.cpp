@@ -131,6 +131,10 @@ void ModuleBuilder::describeRecord(const RecordDecl *Record, ir::Type &T) {
   if (!Record || Record->isInvalidDecl() || Record->isBeingDefined())
     return;
   bool InLibrary = isLibrary(Record);
+  // A program that loads the driver itself declares its structs too.
+  if (std::string Tag = T.Name.substr(T.Name.rfind(' ') + 1).str() + "_st";
+      !InLibrary && !api::findLayouts(Tag).empty())
+    T.Name = M.save(Tag);
   if (InLibrary && Record->getIdentifier()) {
     if (Record->isInStdNamespace() && !Known && Record->getName() != "pair")
       return;
