@@ -50,6 +50,7 @@ void launchBoth(int w, int h) {
   size_t pitch;
   cudaMallocPitch(&p, &pitch, w * sizeof(float), h);
   converse<<<h, w>>>(p, pitch / sizeof(float));
+  cudaMallocPitch(&p, &pitch, h * sizeof(float), h);
   wide<<<h, 1>>>((float4 *)p, pitch / sizeof(float));
 }
 
