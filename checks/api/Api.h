@@ -37,6 +37,15 @@ enum class Action : uint8_t {
   Inspect,
   Free,
   CreateStream,
+  CreateMark,
+  /// From here a stream's work goes into a graph, and does not run.
+  BeginCapture,
+  /// Asks about a capture, so the program is ready for one.
+  AskCapture,
+  EndCapture,
+  /// Makes a graph into one that can be launched.
+  Instantiate,
+  LaunchGraph,
   /// Records a CUDA event: a mark in a stream that others can wait for.
   Mark,
   /// Makes the host wait for a mark, a stream, or with neither the device.
@@ -80,6 +89,13 @@ enum Trait : unsigned {
   OnStream = 1 << 12,
   /// A later call may add to the memory's end.
   GrowsInPlace = 1 << 13,
+  /// It names a stream, and yet returns only when it has finished.
+  Finishes = 1 << 20,
+  /// It follows the earlier work of all streams, and their later work waits.
+  OrdersAllStreams = 1 << 21,
+  /// The host itself reads the memory, or writes it.
+  HostReads = 1 << 22,
+  HostWrites = 1 << 23,
 };
 
 /// What a parameter or a field is to the call.
@@ -135,6 +151,7 @@ enum class Role : uint8_t {
   Block,
   Arguments,
   Stream,
+  /// A CUDA event, or a graph.
   Mark,
   /// A struct, or a pointer to one, that has a Layout.
   Fields,
@@ -223,6 +240,8 @@ std::optional<int64_t> memoryTypeOf(llvm::StringRef Enumerator);
 const Function *findStep(llvm::StringRef Function, llvm::StringRef Parameter);
 /// The row for a call that touches memory of a length in \p Counts.
 const Function &touchRow(Unit Counts);
+/// The row for a call in which the host reads or writes so many bytes.
+const Function &hostUseRow(bool Writes);
 
 /// Whether a finding can lie in a call of \p Row.
 bool isChecked(const Function &Row);

@@ -43,7 +43,9 @@ public:
   Row &takes(std::vector<StringRef> Records) {
     return F.Records = std::move(Records), *this;
   }
-  Row &hip(const Twine &Name) { return Hip = Name.str(), *this; }
+  Row &hip(const Twine &Name, unsigned MoreTraits = 0) {
+    return Hip = Name.str(), HipTraits = MoreTraits, *this;
+  }
   /// HIP's twin has "hip" in place of "cu".
   Row &hip() { return hip("hip" + StringRef(F.Name).drop_front(2)); }
   Row &elements(unsigned Bytes = 0) {
@@ -57,11 +59,12 @@ public:
       Twin.Name += Suffix;
       Twin.CudaName += Suffix;
       if (StringRef(Twin.Name).contains("Async"))
-        Twin.Traits |= OnStream;
+        Twin.Traits = (Twin.Traits | OnStream) & ~OrdersAllStreams;
       Table.push_back(Twin);
       if (!Hip.empty()) {
         Twin.Name = Hip + Suffix;
         Twin.Owner = Vendor::Hip;
+        Twin.Traits |= HipTraits;
         if (Twin.Rests == Basis::Measured)
           Twin.Rests = Basis::Documented;
         Table.push_back(Twin);
@@ -74,6 +77,7 @@ public:
 private:
   Function F;
   std::string Hip;
+  unsigned HipTraits = 0;
   bool HasAsync = false;
 };
 
@@ -219,18 +223,39 @@ void Table::addStreams() {
         "cuStreamCreate", "cuStreamCreateWithPriority"})
     add(Name, Action::CreateStream, {R::OutPointer, R::Flags});
   add("cudaDeviceSynchronize", Action::HostWait, {});
+  add("cudaThreadSynchronize", Action::HostWait, {});
   add("cuCtxSynchronize", Action::HostWait, {}).hip();
   for (StringRef Prefix : {"cuda", "cu"}) {
     add(Prefix + "StreamSynchronize", Action::HostWait, {R::Stream});
     add(Prefix + "EventSynchronize", Action::HostWait, {R::Mark});
     add(Prefix + "EventRecord", Action::Mark, {R::Mark}).traits(OnStream);
     add(Prefix + "StreamWaitEvent", Action::StreamWait, {R::Stream, R::Mark});
+    add(Prefix + "EventCreate", Action::CreateMark, {R::OutPointer});
+    add(Prefix + "EventRecordWithFlags", Action::Mark, {R::Mark, R::Stream});
+    // A program that asks is taken to act on the answer.
+    add(Prefix + "StreamQuery", Action::HostWait, {R::Stream});
+    add(Prefix + "EventQuery", Action::HostWait, {R::Mark});
+
+    for (StringRef Form : {"", "ToGraph"})
+      add(Prefix + "StreamBeginCapture" + Form, Action::BeginCapture,
+          {R::Stream});
+    for (StringRef Name : {"StreamIsCapturing", "StreamGetCaptureInfo"})
+      add(Prefix + Name, Action::AskCapture, {R::Stream});
+    add(Prefix + "ThreadExchangeStreamCaptureMode", Action::AskCapture, {});
+    add(Prefix + "StreamEndCapture", Action::EndCapture,
+        {R::Stream, R::OutPointer});
+    for (StringRef Form : {"", "WithFlags"})
+      add(Prefix + "GraphInstantiate" + Form, Action::Instantiate,
+          {R::OutPointer, R::Mark});
+    add(Prefix + "GraphLaunch", Action::LaunchGraph, {R::Mark, R::Stream});
   }
+  add("cudaEventCreateWithFlags", Action::CreateMark, {R::OutPointer});
 }
 
 void Table::addRuntimeCopies() {
   copy("cudaMemcpy", Flat).async();
   copy("cudaMemcpyPeer", {R::Dst, R::Skip, R::Src, R::Skip, R::Width})
+      .traits(OrdersAllStreams)
       .async()
       .to(Space::Device)
       .from(Space::Device);
@@ -262,6 +287,7 @@ void Table::addRuntimeCopies() {
       .rests(Basis::Measured);
   copy("cudaMemcpy3DPeer", {R::Fields})
       .takes({"cudaMemcpy3DPeerParms"})
+      .traits(OrdersAllStreams)
       .async()
       .to(Space::Device)
       .from(Space::Device)
@@ -280,7 +306,9 @@ void Table::addRuntimeCopies() {
 void Table::addDriverCopies() {
   Roles Plain = {R::Dst, R::Src, R::Width};
   copy("cuMemcpy", Plain).async();
-  copy("cuMemcpyPeer", {R::Dst, R::Skip, R::Src, R::Skip, R::Width}).async();
+  copy("cuMemcpyPeer", {R::Dst, R::Skip, R::Src, R::Skip, R::Width})
+      .traits(OrdersAllStreams)
+      .async();
   auto Between = [&](StringRef Name, Space From, Space To) {
     copy(Name, Plain).async().hip().from(From).to(To);
   };
@@ -309,10 +337,13 @@ void Table::addDriverCopies() {
       .async()
       .hip("hipDrvMemcpy3D")
       .rests(Basis::Measured);
-  copy("cuMemcpy3DPeer", {R::Fields}).takes({"CUDA_MEMCPY3D_PEER_st"}).async();
+  copy("cuMemcpy3DPeer", {R::Fields})
+      .takes({"CUDA_MEMCPY3D_PEER_st"})
+      .traits(OrdersAllStreams)
+      .async();
 
   // HIP's blocking copy on a stream has no CUDA name of its own.
-  copy("cudaMemcpy", Flat).hip("hipMemcpyWithStream");
+  copy("cudaMemcpy", Flat).hip("hipMemcpyWithStream", OnStream | Finishes);
 }
 
 void Table::addSets() {
@@ -460,6 +491,13 @@ void Table::addLibraries() {
   add("[[touch bytes]]", Action::Touch, {R::Dst, R::Width}).other();
   add("[[touch elements]]", Action::Touch, {R::Dst, R::Width})
       .elements()
+      .other();
+
+  add("[[host reads]]", Action::Touch, {R::Dst, R::Width})
+      .traits(HostReads)
+      .other();
+  add("[[host writes]]", Action::Touch, {R::Dst, R::Width})
+      .traits(HostWrites)
       .other();
 
   // OpenCV's constructors that wrap existing memory.

@@ -26,4 +26,8 @@ const Function &touchRow(Unit Counts) {
       Counts == Unit::Bytes ? "[[touch bytes]]" : "[[touch elements]]", 2);
 }
 
+const Function &hostUseRow(bool Writes) {
+  return *findFunction(Writes ? "[[host writes]]" : "[[host reads]]", 2);
+}
+
 } // namespace cudatidy::api

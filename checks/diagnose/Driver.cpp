@@ -2,6 +2,7 @@
 #include "diagnose/Blame.h"
 #include "diagnose/Triage.h"
 #include "engine/Interpreter.h"
+#include "ir/Handles.h"
 #include "ir/Verify.h"
 #include "semantics/Semantics.h"
 #include "llvm/Support/thread.h"
@@ -48,6 +49,8 @@ private:
   bool dumps(DumpKind Kind) const { return Config.Dumps >> Kind & 1; }
   void enter(const ir::Function &F);
   void enterOnce(const Functions &Wave);
+  bool mayHideRace(const ir::Function &F) const;
+  void enterForOrder(const ir::Function &F);
   void enterAll();
   std::vector<Blame> settle(const Callers *Known);
 
@@ -87,11 +90,34 @@ void Driver::enter(const ir::Function &F) {
     Dump << "entry " << F.Name << '\n';
   if (dumps(DumpEvents))
     dump(Run->Events, Dump);
-  Context C(Run->Events, Run->Values.Symbols, Config, Run->Suspicions);
+  Context C(Run->Events, Run->Values.Symbols, Config, Seen, Run->Suspicions);
   C.Log = dumps(DumpUnits) ? &Dump : nullptr;
   for (const Rule &Each : allRules())
     C.run(Each);
   Calls.add(Run->Events, Run->Suspicions);
+  if (Run->Suspicions.empty())
+    return;
+  llvm::append_range(Faults, triage(Run->Events, Run->Suspicions, Config));
+  Faulty.push_back(std::move(Run));
+}
+
+/// A caller that is out of sight may give \p F another kind of stream, and the
+/// paths of those in sight may blur which memory it uses.
+bool Driver::mayHideRace(const ir::Function &F) const {
+  const engine::Program::Summary &About = Code.about(F);
+  return !Roots.contains(&F) && !About.IsRepeat && Code.isOpen(F) &&
+         ((About.OmitsStream && ir::streamParameter(F)) ||
+          (About.QueuedMoves > 1 && About.Cost <= limits::CheapCallee));
+}
+
+/// No other check, and no fix of one, learns from this run.
+void Driver::enterForOrder(const ir::Function &F) {
+  auto Run = std::make_unique<Entry>(Shared);
+  engine::Interpreter(Run->Values, &Run->Events).enter(F);
+  Context C(Run->Events, Run->Values.Symbols, Config, Seen, Run->Suspicions);
+  for (const Rule &Each : allRules())
+    if (Each.JudgesOrder)
+      C.run(Each);
   if (Run->Suspicions.empty())
     return;
   llvm::append_range(Faults, triage(Run->Events, Run->Suspicions, Config));
@@ -142,6 +168,10 @@ void Driver::enterAll() {
   }));
   // Its callers' values may hide what a wrapper shows when its file is alone.
   enterOnce(Those([&](auto *F) { return Code.isWrapperForOthers(*F); }));
+  for (const ir::Function *F : Relevant)
+    if (mayHideRace(*F) &&
+        (F->IsInternal || SharedRoots.emplace(F->Key, F->At.key()).second))
+      enterForOrder(*F);
 }
 
 std::vector<Blame> Driver::settle(const Callers *Known) {

@@ -58,6 +58,13 @@ static size_t tokenLength(StringRef Rest) {
              : 1;
 }
 
+static bool startsDebugBranch(StringRef Directive) {
+  std::string Line =
+      Directive.take_front(Directive.find_first_of("\r\n/")).str();
+  llvm::erase_if(Line, [](char C) { return StringRef(" \t()").contains(C); });
+  return Line == "#ifndefNDEBUG" || Line == "#if!definedNDEBUG";
+}
+
 RawText::RawText(const SourceFile &File) : Tokens(Margin) {
   StringRef Directive;
   unsigned Open = 0;
@@ -78,9 +85,12 @@ RawText::RawText(const SourceFile &File) : Tokens(Margin) {
       if (IsTwin || Directive.starts_with("if")) {
         Branches.push_back({Open, First, IsTwin});
         Open = Branches.size() - 1;
+        Branches[Open].IsForDebugging = startsDebugBranch(Rest);
       }
     }
     StringRef Text = Rest.take_front(tokenLength(Rest));
+    if (Branches[Open].First != Open && Text.contains_insensitive("sync"))
+      Branches[Branches[Open].First].IsForDebugging = false;
     Tokens.push_back(
         {Text, unsigned(Text.data() - File.Text.data()), Directive, Open});
     Rest = Rest.drop_front(Text.size());
@@ -127,6 +137,13 @@ bool RawText::encloses(const Token &Outer, const Token &Inner) const {
   while (In && In != Outer.Branch)
     In = Branches[In].Outer;
   return In == Outer.Branch;
+}
+
+bool RawText::isOnlyForDebugging(const Token &At) const {
+  for (unsigned In = At.Branch; In; In = Branches[In].Outer)
+    if (Branches[In].IsForDebugging)
+      return true;
+  return false;
 }
 
 bool RawText::hasTwin(const Token &At) const {

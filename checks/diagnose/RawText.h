@@ -30,6 +30,9 @@ public:
                                          const Site &Range = {}) const;
   /// Whether \p At lies in a branch of an `#if` that has another.
   bool hasTwin(const Token &At) const;
+  /// Whether only builds without NDEBUG have \p At, and the others are not seen
+  /// to wait in its place.
+  bool isOnlyForDebugging(const Token &At) const;
   /// Whether each build that has \p Inner has \p Outer.
   bool encloses(const Token &Outer, const Token &Inner) const;
   /// Whether no build has both \p A and \p B.
@@ -41,6 +44,7 @@ private:
     /// The first branch of its `#if`.
     unsigned First = 0;
     bool HasTwin = false;
+    bool IsForDebugging = false;
   };
 
   std::vector<Token> Tokens;

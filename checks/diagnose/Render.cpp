@@ -156,7 +156,8 @@ Finding render(const Blame &V, const Blame &InWrapper) {
 
   std::vector<Remark> Notes = S.Because;
   llvm::append_range(Notes, routeNotes(V));
-  if (!S.Op->At.contains(V.At)) {
+  if (!S.Op->At.contains(V.At) &&
+      !std::holds_alternative<Race>(S.Proof.Written)) {
     const auto *Call = std::get_if<Transfer>(&S.Proof.Written);
     Notes.push_back({S.Op->At, Call ? quoted(Call->Name) + " is called here"
                                     : "used in this access"});

@@ -1,5 +1,7 @@
 #include "diagnose/Rule.h"
 #include "api/Cudafor.h"
+#include "diagnose/Sight.h"
+#include "evidence/Order.h"
 
 namespace cudatidy::rules {
 
@@ -39,6 +41,13 @@ void Context::run(const Rule &Next) {
   Next.Run(*this);
 }
 
+Order &Context::order() {
+  if (!Ordered)
+    Ordered = std::make_shared<Order>(
+        Run, [this](const Site &At) { return Seen.isOnlyForDebugging(At); });
+  return *Ordered;
+}
+
 bool Context::sees(const Transfer &T) const {
   // An assignment is evidence for the calls, but has no units to get wrong.
   if (T.Call == &api::sectionCopy())
@@ -66,6 +75,13 @@ Suspicion &Context::start(const Event &Op, llvm::StringRef Slot, Route Culprit,
   S.Slot = Slot.str();
   S.Culprit = std::move(Culprit);
   S.Message = std::move(Message);
+  return S;
+}
+
+Suspicion &Context::report(const Event &Op, const Race &Written,
+                           Phrase Message) {
+  Suspicion &S = start(Op, "order", nullptr, std::move(Message));
+  S.Proof.Written = S.Proof.Corrected = Written;
   return S;
 }
 

@@ -6,6 +6,10 @@
 #include "diagnose/Phrase.h"
 #include "evidence/Units.h"
 
+namespace cudatidy::evidence {
+class Order;
+} // namespace cudatidy::evidence
+
 namespace cudatidy::rules {
 
 using namespace evidence;
@@ -18,6 +22,7 @@ enum class Checks : uint8_t {
 };
 
 class Context;
+class Sight;
 
 /// The parts of an operation that can be wrong independently of each other.
 enum Aspect : unsigned {
@@ -45,6 +50,9 @@ struct Rule : CheckInfo {
   /// Its faults lie in how a value is written, so a path that is right excuses
   /// them only if it uses the same memory. By default any such path does.
   Rule &excusedOnlyOnSameMemory() { return NeedsSameMemory = true, *this; }
+  /// It is about the order of work. It reports only what holds on all paths,
+  /// and has entry points of its own.
+  Rule &judgesOrder() { return JudgesOrder = true, *this; }
   /// A path that \p Test accepts is neither right nor wrong.
   Rule &neutralPaths(bool (*Test)(const Transfer &)) {
     return IsNeutral = Test, *this;
@@ -57,7 +65,7 @@ struct Rule : CheckInfo {
   void (*Run)(Context &);
   std::vector<Checks> Beats, LosesTo;
   unsigned Explains = Layout | UnsetFields;
-  bool NeedsSameMemory = false;
+  bool NeedsSameMemory = false, JudgesOrder = false;
   bool (*IsNeutral)(const Transfer &) = nullptr;
   Trust Inferred = Never;
 };
@@ -136,8 +144,8 @@ struct Suspicion {
 class Context : public Survey {
 public:
   Context(const Trace &Run, SymbolTable &Symbols, const Settings &Config,
-          std::deque<Suspicion> &Out)
-      : Survey(Run, Symbols), Config(Config), Out(Out) {}
+          const Sight &Seen, std::deque<Suspicion> &Out)
+      : Survey(Run, Symbols), Config(Config), Seen(Seen), Out(Out) {}
 
   void run(const Rule &Next);
   /// The transfers of Run whose sizes the running check can rely on.
@@ -146,6 +154,8 @@ public:
         Run.all<Transfer>(), [this](const Transfer &T) { return sees(T); });
   }
   int64_t option(llvm::StringRef Name, const Event &Op) const;
+  /// What comes before what on the GPU. It is worked out when first asked for.
+  Order &order();
 
   /// The caller changes Proof.Corrected, which starts as a copy of \p Op.
   template <typename Sort>
@@ -157,6 +167,8 @@ public:
   }
   /// \p Right is the count of elements that the pointer should move by.
   Suspicion &report(const Advance &Op, const Polynomial &Right, Phrase Message);
+  /// For a fault of order, which is shown at \p Op.
+  Suspicion &report(const Event &Op, const Race &Written, Phrase Message);
 
 private:
   bool sees(const Transfer &T) const;
@@ -164,8 +176,10 @@ private:
                    Phrase Message);
 
   const Settings &Config;
+  const Sight &Seen;
   std::deque<Suspicion> &Out;
   const Rule *Check = nullptr;
+  std::shared_ptr<Order> Ordered;
 };
 
 inline Transfer &corrected(Suspicion &S) {

@@ -80,6 +80,29 @@ bool Sight::anyMention(
       });
 }
 
+bool Sight::isOnlyForDebugging(const Site &At) const {
+  if (!At)
+    return false;
+  llvm::ArrayRef<Token> Written = text(*At.File).within(At);
+  if (Written.empty())
+    return false;
+  if (text(*At.File).isOnlyForDebugging(Written[0]))
+    return true;
+  StringRef Name = Written[0].Text;
+  auto [Entry, IsNew] = DefinedForDebugging.try_emplace(Name);
+  if (IsNew)
+    Entry->second = llvm::any_of(
+        llvm::make_second_range(Files), [&](const SourceFile *File) {
+          return StringRef(File->Text).contains("NDEBUG") &&
+                 llvm::any_of(text(*File).mentions(Name),
+                              [&](const Token *Use) {
+                                return Use[-1].Text == "define" &&
+                                       text(*File).isOnlyForDebugging(*Use);
+                              });
+        });
+  return Entry->second;
+}
+
 /// `void name(`, `class name` and `~name`, as opposed to a use.
 static bool declares(const Token &Name) {
   const Token &Before = (&Name)[-1];

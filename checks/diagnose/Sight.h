@@ -24,6 +24,9 @@ public:
   /// that have the text at \p Edited count.
   bool hasUnseenCallers(const ir::Function &F, const Site &Edited) const;
 
+  /// Whether a build with NDEBUG lacks the code at \p At.
+  bool isOnlyForDebugging(const Site &At) const;
+
   const RawText &text(const SourceFile &File) const;
   /// Whether \p Use is in no build that has the text at \p At.
   bool isRival(const SourceFile &File, const Token &Use, const Site &At) const {
@@ -64,6 +67,8 @@ private:
   /// The library calls that take a kernel as their first argument.
   Sites Launches;
   mutable std::map<llvm::StringRef, RawText> Texts;
+  /// For the names of macros.
+  mutable llvm::StringMap<bool> DefinedForDebugging;
 };
 
 } // namespace cudatidy::rules

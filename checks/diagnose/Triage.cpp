@@ -35,6 +35,8 @@ public:
   /// Two conditions may be related in ways that are out of sight, so a fault on
   /// one path is excused by another path that is right.
   bool excuse(const Suspicion &S) const {
+    if (S.Check->JudgesOrder)
+      return false;
     return llvm::any_of(Paths.at(keyOf(*S.Op)), [&](const Event *Other) {
       const auto *T = llvm::dyn_cast<Transfer>(Other);
       return !Wrong.count({Other, S.Check, S.Slot}) &&

@@ -24,6 +24,8 @@ void Interpreter::runBody(States &Paths) {
   Active.insert(Current->F);
   if (Record)
     W.Entered.insert(Current->F);
+  if (Paths.size() == 1)
+    recordStreamGiven(Paths[0]);
   run(Current->F->Body, Paths);
   unite(Paths, std::exchange(Current->Returned, {}));
   endLocals(0, Paths);
@@ -32,6 +34,11 @@ void Interpreter::runBody(States &Paths) {
 }
 
 States Interpreter::enter(const ir::Function &F) {
+  Root = &F;
+  if (const Program::StreamHabits &Habits = W.Code.streams();
+      Record && !Habits.MakesBlocking && !Habits.LaunchesOnDefault &&
+      W.Code.about(F).Callers.empty() && F.Name != "main")
+    Record->NonBlockingWorld = Habits.MakesNonBlockingAt;
   Frame Entry = frameFor(F, {});
   Coordinates AnyThread;
   llvm::SaveAndRestore Enter(Current, &Entry);
@@ -49,6 +56,8 @@ States Interpreter::enter(const ir::Function &F) {
       continue;
     }
     Value V = W.input(Var.Of, Var.Name, Var.At, Var.Declared);
+    if (V.Kind == Value::Address)
+      W[V.Object].Source.Kind = Provenance::Parameter;
     // A pointer and the integer after it describe one piece of memory.
     if (V.Kind == Value::Address)
       W.group(V, Id, 0);
@@ -110,11 +119,12 @@ void Interpreter::launch(const ir::Function *Kernel, ir::CallNode Call,
   if (!Record)
     return;
   Coordinates Shape;
+  llvm::SaveAndRestore Launches(Running, {});
   std::vector<std::vector<Value>> Values;
   for (auto [Path, S, Own] : llvm::enumerate(Paths, Given)) {
     auto Queued = begin<Launch>(Call->At, S);
     Queued.Kernel = Kernel ? Kernel->Name : Call->Name.split(',').first;
-    Queued.On = stream(Own.Stream);
+    Queued.On = stream(Own.Stream, S, Own.StreamAt);
     Queued.SharedBytes = Own.SharedBytes.Number;
     for (const Value &V : Own.Arguments) {
       if (V.Kind == Value::Address && W[V.Object].Kind != Object::Local)
@@ -122,7 +132,8 @@ void Interpreter::launch(const ir::Function *Kernel, ir::CallNode Call,
       if (!Kernel)
         useAll(V, S);
     }
-    record(std::move(Queued), S);
+    recordArguments(Queued, Call, Own.Arguments, S);
+    Running.push_back(record(std::move(Queued), S));
     llvm::append_range(Values.emplace_back(1), Own.Arguments);
 
     for (auto [First, Dim3] : {std::pair(6, &Own.Block), {9, &Own.Grid}})
@@ -160,6 +171,7 @@ void Interpreter::runLaunch(ir::LaunchNode N, States &Paths) {
     Given.Block = evaluate(N.block(), S);
     Given.SharedBytes = evaluate(N.sharedBytes(), S);
     Given.Stream = evaluate(N.stream(), S);
+    Given.StreamAt = N.stream().At;
     use(Given.SharedBytes.Number.Path);
     Group &Same = Groups[target(N, Given.Arguments, S).Function];
     Same.first.push_back(std::move(S));
@@ -344,8 +356,10 @@ void Interpreter::runCall(ir::CallNode N, States &Paths) {
     } else {
       if (InLoop)
         ++InLoop->Operations;
-      for (auto [S, Values] : llvm::zip(Same.first, Same.second))
+      for (auto [S, Values] : llvm::zip(Same.first, Same.second)) {
+        recordUnseenCall(N, Callee, llvm::ArrayRef(Values).drop_front(), S);
         callUnknown(N, Values, S, Callee);
+      }
     }
     unite(Paths, std::move(Same.first));
   }

@@ -64,22 +64,13 @@ void Interpreter::recordAccess(const Node &Address, const Value &Where,
 }
 
 void Interpreter::recordScopeEnd(ObjectId Id, State &S) {
-  if (!Record || Thread || !W[Id].Memory || !S.Memory.find(Id))
+  recordEndOfData(Id, S);
+  if (!Record || Thread || !W[Id].Memory ||
+      (!S.Memory.find(Id) && !W[Id].IsLent))
     return;
   auto End = begin<ScopeEnd>(W[Id].At, S);
   End.Memory = W[Id].Memory;
   record(std::move(End), S);
-}
-
-Stream Interpreter::stream(const Value &V) {
-  if (V.Kind == Value::Address)
-    return {Stream::Own, W.buffer(V.Object)};
-  // 0, cudaStreamLegacy and cudaStreamPerThread are 0, 1 and 2.
-  std::optional<int64_t> Number = V.isZero() ? 0 : V.Number.integer();
-  bool IsBuiltIn = Number >= 0 && Number <= 2;
-  return {IsBuiltIn ? Stream::KindType(Stream::Default + *Number)
-                    : Stream::Unknown,
-          nullptr};
 }
 
 } // namespace cudatidy::engine

@@ -259,6 +259,8 @@ Value Interpreter::evaluate(const Node &N, State &S) {
     const Node &Address = ir::UnaryNode(N).operand();
     Value Where = evaluate(Address, S);
     recordAccess(Address, Where, N.Of, S);
+    recordUse(N.At ? N.At : Address.At, Where, Size(N.Of->Size),
+              /*Writes=*/false, S);
     if (!N.Of->isScalar())
       return {};
     Value V = load(S, Where, N.Of);

@@ -209,7 +209,8 @@ static std::string signature(const Observation &Seen) {
   if (Seen.Holds.Kind != Value::Address)
     return Text;
   const Buffer &B = *Seen.In->buffer(Seen.Holds.Object);
-  Text += {' ', char('0' + B.Kind), char('0' + int(B.Space))};
+  Text += {' ', char('0' + B.Kind), char('0' + int(B.Space)),
+           char('0' + B.IsBlocking + 2 * B.IsNonBlocking)};
   for (const Size *S : {&B.Bytes, &B.Width, &B.Rows, &B.Slices})
     Text += " " + signature(S->Shape, *Seen.Kept);
   return Text;

@@ -24,6 +24,7 @@ struct LaunchValues {
   std::vector<Value> Arguments;
   /// The first two are addresses.
   Value Grid, Block, SharedBytes, Stream;
+  Site StreamAt = {};
 };
 
 /// Knows control flow and memory. What library calls do is Analysis::CallApi's.
@@ -81,12 +82,17 @@ public:
     describe(New, At, S);
     return New;
   }
-  template <class Sort> const Sort *record(Sort Done, State &S) {
+  template <class Sort> Sort *record(Sort Done, State &S) {
     return Record ? &Record->add(std::move(Done), S.Past) : nullptr;
   }
   Pointer pointer(const Value &V, const State &S);
-  Stream stream(const Value &V);
   std::shared_ptr<const Loop> loop() const { return InLoop; }
+
+  // Ordering.cpp
+  Stream stream(const Value &V, const State &S, const Site &At = {});
+  /// The host, or the kernel that is running, reads or writes at \p Where.
+  void recordUse(const Site &At, const Value &Where, const Size &Bytes,
+                 bool Writes, State &S);
 
   // Calls.cpp
   /// \p Kernel is null if it is out of sight.
@@ -210,6 +216,26 @@ private:
                     State &S);
   void recordScopeEnd(ObjectId Id, State &S);
 
+  // Ordering.cpp
+  bool isTakenToBlock(const Buffer &Handle) const;
+  void recordStreamGiven(State &S);
+  void recordArguments(Launch &Queued, ir::CallNode Call,
+                       llvm::ArrayRef<Value> Arguments, const State &S);
+  void recordBackEdge(std::shared_ptr<const Loop> Of, unsigned First,
+                      const State &Again, const States &Exits);
+  /// Notes that the vector of type \p Of at \p From is copied or moved.
+  void handOn(const Value &From, const ir::Type *Of, State &S);
+  void recordEndOfData(ObjectId Vector, State &S);
+
+  // UnseenCalls.cpp
+  /// \p Callee is null if it is out of sight.
+  void recordUnseenCall(ir::CallNode N, const ir::Function *Callee,
+                        llvm::ArrayRef<Value> Arguments, State &S);
+  /// For code that could not be read, and that names \p Named.
+  void recordUnseenMention(const Value &Named, State &S);
+  void addGiven(UnseenCall &Call, Value V, bool Writes, const Site &At,
+                State &S);
+
   // Calls.cpp
   void runCall(ir::CallNode N, States &Paths);
   void runLaunch(ir::LaunchNode N, States &Paths);
@@ -237,6 +263,9 @@ private:
   Frame *Current = nullptr;
   /// Null on the host.
   Coordinates *Thread = nullptr;
+  /// The launch that is being followed, once for each path.
+  llvm::SmallVector<Launch *, 2> Running;
+  const ir::Function *Root = nullptr;
   std::shared_ptr<Loop> InLoop;
   llvm::DenseSet<const ir::Function *> Active;
   /// How often a costly call was followed, in a probe or not.

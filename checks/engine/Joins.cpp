@@ -53,7 +53,7 @@ Value Interpreter::join(const Cell &InA, const Cell &InB, ObjectId Id,
        Met.OnA[A.Object].Moved == Met.OnB[B.Object].Moved)) {
     Value Either = A;
     Either.MaybeNull |= B.MaybeNull;
-    if (A.Object == B.Object || W.alike(A.Object, B.Object))
+    if (A.Object == B.Object || W.takeAsOne(A.Object, B.Object))
       return Either;
     ObjectId &Common = Met.Buffers[{A.Object, B.Object}];
     if (!Common)

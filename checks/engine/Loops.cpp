@@ -87,7 +87,7 @@ bool Interpreter::findVariants(const State &Head, const States &Back,
           if (A.Holds.Kind != Value::Address ||
               B.Holds.Kind != Value::Address ||
               A.Holds.Number.Shape != B.Holds.Number.Shape ||
-              !W.alike(A.Holds.Object, B.Holds.Object) ||
+              !W.takeAsOne(A.Holds.Object, B.Holds.Object) ||
               Head.Held[A.Holds.Object].Moved != S.Held[B.Holds.Object].Moved)
             Add(Id, A.Begin, A.End);
         });
@@ -265,6 +265,7 @@ void Interpreter::runLoop(ir::LoopNode N, States &Paths) {
       generalize(S, V, Pass, Generation);
   }
   auto This = std::make_shared<Loop>(Loop{N->At, Pass, Generation, 0});
+  const unsigned FirstHistory = Record ? Record->histories().size() : 0;
   {
     llvm::SaveAndRestore Innermost(InLoop, This);
     runPass(N, Paths, Exits);
@@ -272,6 +273,8 @@ void Interpreter::runLoop(ir::LoopNode N, States &Paths) {
   if (InLoop)
     InLoop->Operations += This->Operations;
   shrink(Paths, 1);
+  if (!Paths.empty())
+    recordBackEdge(This, FirstHistory, Paths[0], Exits);
   // The paths that leave may have gone round before.
   for (State &S : Exits)
     if (!Paths.empty())

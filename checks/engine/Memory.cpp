@@ -50,6 +50,12 @@ static bool reaches(const Polynomial &Read, const Polynomial &Stored) {
                                       Stored));
 }
 
+/// `pass % 2` or `pass & 1`.
+static bool wrapsRound(const Symbol &S) {
+  return S.Varies && (S.Operator == '%' || S.Operator == '&') &&
+         integerOf(S.Right);
+}
+
 /// For `buffers[current]`: any element, if all are alike.
 Value Interpreter::loadAnyElement(const State &S, const Contents &Held,
                                   ObjectId Id, int64_t Offset) {
@@ -71,7 +77,7 @@ Value Interpreter::loadAnyElement(const State &S, const Contents &Held,
         !(Next.sameAs(First) ||
           (Next.Kind == Value::Address &&
            Next.Number.Shape == First.Number.Shape &&
-           W.alike(First.Object, Next.Object) &&
+           W.takeAsOne(First.Object, Next.Object) &&
            S.Held[First.Object].Moved == S.Held[Next.Object].Moved)))
       return {};
   }
@@ -89,6 +95,9 @@ Value Interpreter::peek(State &S, const Value &Where, const ir::Type *Of) {
   const Cell &C = Held->at(At.Offset);
   bool Whole = C.Begin == At.Offset && C.End == At.Offset + Of->Size;
 
+  if (At.Focus != Held->Focus && !Held->Focus.isZero())
+    for (const Cell &Each : Held->cells())
+      W.blur(Each.Holds);
   if (!reaches(At.Focus, Held->Focus)) {
     if (!Held->Focus.isZero()) {
       // `table[i + 1]` is an element like `table[i]`.
@@ -105,6 +114,8 @@ Value Interpreter::peek(State &S, const Value &Where, const ir::Type *Of) {
     }
     if (Held->cells().size() > 1 || C.Holds.Kind != Value::Lazy) {
       Value Any = loadAnyElement(S, *Held, Where.Object, At.Offset);
+      if (Any.Kind == Value::Address && At.Focus.find(wrapsRound))
+        W.buffer(Any.Object)->TakesTurns = true;
       if (Any.Kind == Value::Unknown && Of->Kind == ir::Type::Pointer)
         for (const Cell &Entry : Held->slice(0, Unbounded))
           loseTrack(S, Entry.Holds);
@@ -184,6 +195,9 @@ void Interpreter::copy(State &S, const Value &To, const Value &From,
   if (Source.isValid()) {
     const Contents *Held = S.Memory.find(From.Object);
     Contents Whole = Held ? *Held : W.initialContents(From.Object);
+    if (Source.Focus != Whole.Focus && !Whole.Focus.isZero())
+      for (const Cell &Each : Whole.cells())
+        W.blur(Each.Holds);
     if (reaches(Source.Focus, Whole.Focus)) {
       Cells = Whole.slice(Source.Offset, Source.Offset + Of->Size);
     } else if (!Whole.Focus.isZero()) {
@@ -316,6 +330,7 @@ Value Interpreter::create(Buffer New, const ir::Type *Of) {
       return Value::address(Id, Of);
   ObjectId Id = W.create(Object::Heap, Of, {}, New.At);
   New.Birth = Now;
+  New.Source = W[Id].Source;
   W[Id].Memory = std::make_shared<Buffer>(std::move(New));
   JustCreated.push_back(Id);
   return Value::address(Id, Of);

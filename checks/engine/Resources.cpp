@@ -43,7 +43,8 @@ void Resources::join(const Resources &Other) {
     Joined->push_back({Id,
                        {A.Moved == B.Moved ? A.Moved : api::Space::Unknown,
                         A.Lives == B.Lives ? A.Lives : Life::MaybeFreed,
-                        A.Escaped || B.Escaped, A.Node ? A.Node : B.Node}});
+                        A.Escaped || B.Escaped, A.Node ? A.Node : B.Node,
+                        A.BoundTo == B.BoundTo ? A.BoundTo : 0}});
   }
   Entries = std::move(Joined);
 }

@@ -15,6 +15,8 @@ struct Resource {
   bool Escaped = false;
   /// For a graph node, the copy that it makes.
   const Transfer *Node = nullptr;
+  /// For a library's handle, the stream that it was last told to use.
+  ObjectId BoundTo = 0;
 };
 
 /// Copies share their entries until one changes, so a branch costs nothing.

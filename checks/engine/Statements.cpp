@@ -121,6 +121,8 @@ void Interpreter::runStore(ir::AssignNode N, State &S) {
   Value V = evaluate(N.source(), S);
   Value Where = evaluate(Target, S);
   recordAccess(Target, Where, N->Of, S);
+  recordUse(Target.At ? Target.At : N->At, Where, Size(N->Of->Size),
+            /*Writes=*/true, S);
   if (Where.Kind != Value::Address)
     return use(V.Number.Path);
   if (!N->Of->isScalar()) {
@@ -210,13 +212,19 @@ void Interpreter::runOnEach(const Node &N, State &S) {
     Value To = evaluate(Copy.target(), S);
     recordAccess(Copy.source(), From, N.Of, S);
     recordAccess(Copy.target(), To, N.Of, S);
+    recordUse(N.At, From, Size(N.Of->Size), /*Writes=*/false, S);
+    recordUse(N.At, To, Size(N.Of->Size), /*Writes=*/true, S);
+    handOn(From, N.Of, S);
     return copy(S, To, From, N.Of, Step::Copied, N.At, N.Name);
   }
   case Op::Clear:
     return runClear(N, S);
   case Op::Forget:
-    for (const Node &Kid : N.Kids)
-      forget(S, evaluate(Kid, S));
+    for (const Node &Kid : N.Kids) {
+      Value Changed = evaluate(Kid, S);
+      recordUnseenMention(Changed, S);
+      forget(S, Changed);
+    }
     return;
   case Op::New:
     return runNew(N, S);

@@ -71,6 +71,8 @@ ObjectId World::create(Object::KindType Kind, const ir::Type *Of,
   // These were there before anything ran, whoever names them first.
   bool IsOld = Kind == Object::Global || Kind == Object::Foreign;
   New.Birth = IsOld ? Objects.size() : tick();
+  New.Source.Kind = IsOld ? Provenance::Unknown : Provenance::Made;
+  New.Source.Since = Kind == Object::Global ? 0 : Ticks;
   New.Of = Of;
   New.Name = Name;
   New.At = At;
@@ -94,8 +96,10 @@ ObjectId World::global(const ir::Variable &G) {
 ObjectId World::element(ObjectId Id, unsigned Generation,
                         const Polynomial &Focus) {
   ObjectId &Found = Elements[{Id, Generation, Focus}];
-  if (!Found)
+  if (!Found) {
     Found = create(Object::Foreign, Objects[Id].Of, Objects[Id].Name, {});
+    Objects[Found].Source.Since = ~0U;
+  }
   return Found;
 }
 
@@ -116,6 +120,7 @@ std::shared_ptr<Buffer> World::buffer(ObjectId Id) {
   O.Memory = std::make_shared<Buffer>();
   Buffer &B = *O.Memory;
   B.Birth = O.Birth;
+  B.Source = O.Source;
   B.Name = O.Name.str();
   B.At = O.At;
   B.Space = O.Space;
@@ -137,19 +142,28 @@ std::shared_ptr<Buffer> World::buffer(ObjectId Id) {
   return O.Memory;
 }
 
-bool World::alike(ObjectId A, ObjectId B) {
+void World::blur(const Value &V) {
+  if (V.Kind == Value::Address)
+    buffer(V.Object)->IsOneOfSeveral = true;
+}
+
+bool World::takeAsOne(ObjectId A, ObjectId B) {
   const Buffer &X = *buffer(A);
   const Buffer &Y = *buffer(B);
   auto Same = [](const Size &P, const Size &Q) {
     return (!P.isKnown() && !Q.isKnown()) || P.Shape == Q.Shape;
   };
   // The contents of variables and foreign objects are tracked, and differ.
-  return Objects[A].Kind == Object::Heap && Objects[B].Kind == Object::Heap &&
-         (!Objects[A].Of || Objects[A].Of->Key.empty()) && X.Kind == Y.Kind &&
-         X.Kind != Buffer::Foreign && X.Space == Y.Space &&
-         X.Holds.Bytes == Y.Holds.Bytes && Same(X.Bytes, Y.Bytes) &&
-         Same(X.Width, Y.Width) && Same(X.Rows, Y.Rows) &&
-         Same(X.Slices, Y.Slices);
+  bool AreAlike = Objects[A].Kind == Object::Heap &&
+                  Objects[B].Kind == Object::Heap &&
+                  (!Objects[A].Of || Objects[A].Of->Key.empty()) &&
+                  X.Kind == Y.Kind && X.Kind != Buffer::Foreign &&
+                  X.Space == Y.Space && X.Holds.Bytes == Y.Holds.Bytes &&
+                  Same(X.Bytes, Y.Bytes) && Same(X.Width, Y.Width) &&
+                  Same(X.Rows, Y.Rows) && Same(X.Slices, Y.Slices);
+  if (AreAlike && A != B)
+    buffer(A)->IsOneOfSeveral = buffer(B)->IsOneOfSeveral = true;
+  return AreAlike;
 }
 
 ObjectId World::either(ObjectId A, ObjectId B) {
@@ -240,6 +254,14 @@ Value World::materialize(const Value &Range, int64_t Offset,
       V = Entry->second = *Known;
   } else if (Range.Generation == 0 && V.Kind == Value::Integer) {
     Homes[V.Number.Shape.asSymbol()] = {Range.Object, Offset, Of};
+  }
+  if (V.Kind == Value::Address) {
+    Object &Found = Objects[V.Object];
+    Found.Source = {Provenance::Read,
+                    std::max(Range.Generation, O.Source.Since), Range.Object,
+                    Offset, O.Kind == Object::Global};
+    if (Found.Memory)
+      Found.Memory->Source = Found.Source;
   }
   return V;
 }

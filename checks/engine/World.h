@@ -26,6 +26,11 @@ struct Object {
   const ir::Variable *Variable = nullptr, *LocalVariable = nullptr;
   /// Stands for its address in a test for null.
   const Symbol *Location = nullptr;
+  /// An asynchronous copy uses it, so the host's own uses go on the record.
+  bool IsLent = false;
+  /// It is a vector's data, and the vector has been copied or moved.
+  bool IsHandedOn = false;
+  Provenance Source;
   /// Its name and type are learned from its uses, until the run ends.
   std::shared_ptr<Buffer> Memory;
 };
@@ -69,8 +74,11 @@ public:
   ObjectId element(ObjectId Id, unsigned Generation, const Polynomial &Focus);
   std::shared_ptr<Buffer> buffer(ObjectId Id);
   Contents initialContents(ObjectId Id);
-  /// Whether either buffer could stand for the other in any check.
-  bool alike(ObjectId A, ObjectId B);
+  /// Lets either buffer stand for the other, if they are alike in all that
+  /// checks of sizes see.
+  bool takeAsOne(ObjectId A, ObjectId B);
+  /// Notes that \p V, if it is an address, stands for others too.
+  void blur(const Value &V);
 
   /// For two alternatives of one allocation, a new buffer like the first.
   ObjectId either(ObjectId A, ObjectId B);

@@ -1,4 +1,5 @@
 #include "link/Program.h"
+#include "api/Conduct.h"
 #include "ir/Views.h"
 #include "support/Limits.h"
 #include "llvm/Support/MathExtras.h"
@@ -36,6 +37,7 @@ Program::Program(llvm::ArrayRef<const ir::Module *> Modules)
     : Modules(Modules), Names(Modules) {
   for (const ir::Module *M : Modules) {
     llvm::DenseMap<std::pair<const SourceFile *, unsigned>, unsigned> Written;
+    Streams.IsWhole |= M->HasMain;
     for (const ir::Function &F : M->Functions) {
       Summary &About = Summaries[&F];
       About.In = M;
@@ -67,9 +69,42 @@ Program::Program(llvm::ArrayRef<const ir::Module *> Modules)
   addCosts();
 }
 
+void Program::scanOrder(Summary &About, const ir::Node &Call) {
+  if (Call.Kind == Op::Launch) {
+    Streams.LaunchesOnDefault |= !ir::LaunchNode(Call).stream().At;
+    return;
+  }
+  if (Call.Kind != Op::Api) {
+    Streams.BindsLibraries |= api::bindsStream(api::calleeName(Call.Name));
+    return;
+  }
+  const api::Function &Row = ir::ApiNode(Call).row();
+  About.Orders |= Row.Owner != api::Vendor::Other;
+  if (Row.Does == api::Action::Copy || Row.Does == api::Action::Set) {
+    const bool HasStream =
+        (Row.Traits & api::OnStream) && ir::ApiNode(Call).arguments().back().At;
+    About.OmitsStream |= !HasStream;
+    About.QueuedMoves += HasStream;
+  }
+  if (Row.Does != api::Action::CreateStream)
+    return;
+  bool Blocks = true;
+  if (llvm::is_contained(Row.Roles, api::Role::Flags)) {
+    const ir::Node &Flags = ir::ApiNode(Call).arguments()[1];
+    const ir::Node &Given =
+        Flags.Kind == Op::Named ? ir::NamedNode(Flags).value() : Flags;
+    Blocks = Given.Kind == Op::Integer && !Given.Value;
+    if (Given.Kind == Op::Integer && !Blocks && !Streams.MakesNonBlockingAt)
+      Streams.MakesNonBlockingAt = Call.At;
+  }
+  (Blocks ? Streams.MakesBlocking : Streams.MakesNonBlocking) = true;
+}
+
 void Program::scan(const ir::Function &F, const ir::Node &N, bool OnlyRead) {
   Summary &About = Summaries[&F];
   Nodes += !About.IsRepeat;
+  if (ir::CallNode::matches(N))
+    scanOrder(About, N);
   if (N.Kind == Op::Api) {
     const api::Function &Row = ir::ApiNode(N).row();
     About.Relevant |= api::isChecked(Row);
@@ -138,6 +173,8 @@ void Program::addCosts() {
                                                   : uint64_t(1));
         });
         About.Cost = Cost;
+        for (const ir::Function *Callee : About.Callees)
+          About.Orders |= about(*Callee).Orders;
         Stack.pop_back();
       }
     }

@@ -42,11 +42,18 @@ public:
     uint64_t Cost = 0;
     /// A finding could lie in it, or in something it calls.
     bool Relevant = false;
+    /// It waits for the GPU or orders its work, or something that it calls
+    /// does.
+    bool Orders = false;
     bool AddressTaken = false;
     /// The copies and sets in its own body.
     std::vector<Site> Moves;
     /// Its own body makes a copy.
     bool Copies = false;
+    /// Its own body makes a copy or a set that is given no stream.
+    bool OmitsStream = false;
+    /// How many copies and sets of its own body are given one.
+    unsigned QueuedMoves = 0;
     /// Many instantiations of the same template come before it.
     bool IsRepeat = false;
   };
@@ -68,6 +75,17 @@ public:
   bool seesAllUsers(const ir::Type &Class) const;
   /// Whether any function pins memory that exists already.
   bool registersMemory() const { return Registers; }
+  struct StreamHabits {
+    bool MakesBlocking = false, MakesNonBlocking = false;
+    /// Set only if the flags are written in the call.
+    Site MakesNonBlockingAt;
+    bool LaunchesOnDefault = false;
+    /// It tells a library's handle which stream to use.
+    bool BindsLibraries = false;
+    /// With a main function, the streams that it makes are all that it has.
+    bool IsWhole = false;
+  };
+  const StreamHabits &streams() const { return Streams; }
   /// Whether code that is out of sight may call \p F.
   bool isOpen(const ir::Function &F) const;
   /// The functions that may change a class's fields, or a global.
@@ -78,6 +96,7 @@ public:
 
 private:
   void scan(const ir::Function &F, const ir::Node &N, bool OnlyRead);
+  void scanOrder(Summary &About, const ir::Node &Call);
   void addCosts();
 
   std::vector<const ir::Module *> Modules;
@@ -88,6 +107,7 @@ private:
       GlobalWriters;
   uint64_t Nodes = 0;
   bool Registers = false;
+  StreamHabits Streams;
 };
 
 } // namespace cudatidy::engine

@@ -18,6 +18,18 @@ struct Element {
   bool IsFloating = false;
 };
 
+/// Where the analysis got an address from. Two that it cannot trace may be one.
+struct Provenance {
+  enum KindType : uint8_t { Unknown, Made, Parameter, Read };
+  KindType Kind = Unknown;
+  /// The tick from which it is the same address.
+  unsigned Since = 0;
+  /// The object that it was read from or made into, and where in it.
+  unsigned Holder = 0;
+  int64_t Offset = 0;
+  bool IsInGlobal = false;
+};
+
 /// What is true of a piece of memory all its life. What changes with time is in
 /// each Pointer to it.
 struct Buffer {
@@ -55,6 +67,11 @@ struct Buffer {
   bool IsPresumed = false;
   /// For a stream's handle: it is known to wait for the default stream, or not.
   bool IsBlocking = false, IsNonBlocking = false;
+  /// It also stands for others that are like it, as in `buffers[i % 2]`.
+  bool IsOneOfSeveral = false;
+  /// An index that wraps round chooses among those.
+  bool TakesTurns = false;
+  Provenance Source;
 };
 
 using BufferRef = std::shared_ptr<const Buffer>;

@@ -22,7 +22,21 @@ const History *Trace::meet(const History *A, const History *B) {
     return A;
   if (!A || B->Before == A)
     return B;
-  return &Histories.emplace_back(History{nullptr, A, B});
+  return &Histories.emplace_back(
+      History{nullptr, A, B, unsigned(Histories.size())});
+}
+
+Polynomial atFirstIndex(const Polynomial &Offset) {
+  return valueOf(Offset).substitute([](const Symbol &Part) {
+    // 0 stays 0 when it is divided, masked or shifted.
+    const bool KeepsZero = Part.Kind == Symbol::Quotient ||
+                           (Part.Kind == Symbol::Opaque &&
+                            llvm::StringRef("%&lr").contains(Part.Operator));
+    const bool IsZero =
+        Part.Kind == Symbol::Index ||
+        (KeepsZero && Part.Varies && atFirstIndex(Part.Left).isZero());
+    return IsZero ? Polynomial() : Polynomial(&Part);
+  });
 }
 
 static bool isAbsent(const Pointer &P) {

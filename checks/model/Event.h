@@ -38,6 +38,21 @@ struct Event;
 struct History {
   const Event *Last = nullptr;
   const History *Before = nullptr, *OrBefore = nullptr;
+  /// Its place in Trace::histories(), after those of its pasts.
+  unsigned Number = 0;
+};
+
+/// How the one pass of a loop that was run leads to the next.
+struct BackEdge {
+  std::shared_ptr<const Loop> Of;
+  /// The numbers of the histories that the pass made.
+  unsigned First = 0, End = 0;
+  /// The past of the paths that go round again, and what holds on all of them.
+  const History *Again = nullptr;
+  std::shared_ptr<const Guard> Guards;
+  std::vector<const History *> Exits;
+  /// The comparisons that decide between the two.
+  std::vector<const Symbol *> Tests;
 };
 
 /// Something that a program does, with all that was known at that moment.
@@ -48,6 +63,8 @@ struct Event {
     IsLaunch,
     IsWait,
     IsRelease,
+    IsUnseenCall,
+    IsHostUse,
     IsScopeEnd,
     // The others.
     IsAccess,
@@ -92,6 +109,24 @@ struct Stream {
   };
   KindType Kind = Default;
   BufferRef Handle;
+  /// For an Own one: nothing shows that it is made without waiting for the
+  /// default stream, and something shows that it waits.
+  bool IsTakenToBlock = false;
+  /// Stands for the handle in a test for null, if there has been one.
+  const Symbol *Address = nullptr;
+  /// The argument, unless it is left out.
+  Site At = {};
+};
+
+/// The value of \p Offset in the first pass of each loop, for the first thread.
+Polynomial atFirstIndex(const Polynomial &Offset);
+
+/// Memory that a kernel or a library reads or writes.
+struct Use {
+  Pointer Where;
+  bool Writes = false;
+  /// Where is an element that is seen to be used, and not just an argument.
+  bool IsSeen = false;
 };
 
 /// One side of a transfer. A field that the call does not have is unknown,
@@ -200,15 +235,16 @@ struct Launch : EventOf<Event::IsLaunch> {
   Size SharedBytes;
   /// The arguments that are pointers.
   std::vector<Pointer> Memory;
+  std::vector<Use> Uses;
 };
 
 /// A call that orders work, or records a mark for others to wait for.
 struct Wait : EventOf<Event::IsWait> {
-  /// Mark, HostWait or StreamWait.
+  /// From BeginCapture to StreamWait.
   api::Action Does = api::Action::HostWait;
   /// The stream that it names, if it names one.
   std::optional<Stream> On;
-  /// The handle of the CUDA event, if it names one that is known.
+  /// The handle of the CUDA event or the graph, if it names one that is known.
   BufferRef Mark;
 };
 
@@ -219,9 +255,33 @@ struct Release : EventOf<Event::IsRelease> {
   Stream On;
 };
 
+/// A call of code that is not followed, and that may queue work or wait for it.
+struct UnseenCall : EventOf<Event::IsUnseenCall> {
+  llvm::StringRef Name;
+  enum ReachType : uint8_t { Nothing, Given, OwnStreams, AllStreams };
+  ReachType MayWaitFor = Nothing;
+  /// It is the program's own, so it may wait for a stream that is in a global.
+  bool ReachesGlobals = false;
+  /// It may queue work on the default stream.
+  bool UsesDefault = false;
+  std::vector<Stream> Streams;
+  /// The CUDA events and graphs that it is given.
+  std::vector<BufferRef> Marks;
+  std::vector<Use> Uses;
+};
+
+/// The host reads or writes memory that is a side of an asynchronous copy.
+struct HostUse : EventOf<Event::IsHostUse> {
+  Pointer Where;
+  Size Bytes;
+  bool Writes = false;
+};
+
 /// The end of a variable that an earlier event pointed to.
 struct ScopeEnd : EventOf<Event::IsScopeEnd> {
   BufferRef Memory;
+  /// Memory is a vector's data, which may live on in another vector.
+  bool IsHandedOn = false;
 };
 
 /// All that one entry point does, in the order in which it is run. The paths
@@ -237,11 +297,14 @@ public:
     auto Kept = std::make_shared<Sort>(std::move(New));
     Events.push_back(Kept);
     if (Kept->Sort <= Event::IsScopeEnd)
-      Past = &Histories.emplace_back(History{Kept.get(), Past});
+      Past = &Histories.emplace_back(
+          History{Kept.get(), Past, nullptr, unsigned(Histories.size())});
     return *Kept;
   }
   /// The past of a path in which two have met.
   const History *meet(const History *A, const History *B);
+
+  const std::deque<History> &histories() const { return Histories; }
 
   /// The events of one sort, in order.
   template <class Sort = Event> auto all() const {
@@ -253,6 +316,13 @@ public:
 
   /// Memory whose address is masked or divided, as to see how it is aligned.
   llvm::DenseSet<const Buffer *> AlignmentTested;
+  /// Inner loops come first.
+  std::vector<BackEdge> BackEdges;
+  /// For each run of a function that takes one stream, what it was given.
+  llvm::DenseMap<const Activation *, Stream> StreamGiven;
+  /// Where the program makes a non-blocking stream, if all its kernels run on
+  /// such streams and only code that is out of sight calls the entry point.
+  Site NonBlockingWorld;
 
 private:
   std::vector<std::shared_ptr<const Event>> Events;

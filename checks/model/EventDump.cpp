@@ -39,6 +39,12 @@ static raw_ostream &operator<<(raw_ostream &Out, const Stream &On) {
                                             : "");
 }
 
+static raw_ostream &operator<<(raw_ostream &Out, const std::vector<Use> &All) {
+  for (const Use &Each : All)
+    Out << (Each.Writes ? " writes " : " reads ") << Each.Where;
+  return Out;
+}
+
 static void print(const Transfer &T, raw_ostream &Out) {
   Out << "transfer " << T.Name << ' ' << T.Dst.memory();
   if (T.Does == api::Action::Copy)
@@ -55,13 +61,14 @@ static void print(const Launch &L, raw_ostream &Out) {
   Out << "launch " << L.Kernel;
   for (const Pointer &P : L.Memory)
     Out << ' ' << P;
-  Out << " shared " << L.SharedBytes << L.On;
+  Out << " shared " << L.SharedBytes << L.On << L.Uses;
 }
 
 static void print(const Wait &W, raw_ostream &Out) {
-  Out << (W.Does == api::Action::Mark       ? "mark"
-          : W.Does == api::Action::HostWait ? "host-wait"
-                                            : "stream-wait");
+  static constexpr const char *Names[] = {
+      "begin-capture", "ask-capture", "end-capture", "instantiate",
+      "launch-graph",  "mark",        "host-wait",   "stream-wait"};
+  Out << Names[int(W.Does) - int(api::Action::BeginCapture)];
   if (W.Mark)
     Out << ' ' << W.Mark;
   if (W.On)
@@ -70,6 +77,19 @@ static void print(const Wait &W, raw_ostream &Out) {
 
 static void print(const Release &R, raw_ostream &Out) {
   Out << "release " << R.Call->Name << ' ' << R.Memory << R.On;
+}
+
+static void print(const UnseenCall &Call, raw_ostream &Out) {
+  static constexpr const char *Reaches[] = {"", " may-wait", " may-wait-own",
+                                            " may-wait-all"};
+  Out << "unseen " << Call.Name << Reaches[Call.MayWaitFor];
+  for (const Stream &On : Call.Streams)
+    Out << On;
+  Out << Call.Uses;
+}
+
+static void print(const HostUse &U, raw_ostream &Out) {
+  Out << (U.Writes ? "host-write " : "host-read ") << U.Where << ' ' << U.Bytes;
 }
 
 static void print(const ScopeEnd &End, raw_ostream &Out) {
@@ -117,8 +137,9 @@ void dump(const Trace &Run, raw_ostream &Out) {
         << llvm::sys::path::filename(E.At.path()) << ':' << placeOf(E.At).Line
         << ' ';
     llvm::TypeSwitch<const Event *>(&E)
-        .Case<Transfer, Launch, Wait, Release, ScopeEnd, Access, Advance, Touch,
-              NarrowPitch>([&](const auto *Each) { print(*Each, Out); });
+        .Case<Transfer, Launch, Wait, Release, UnseenCall, HostUse, ScopeEnd,
+              Access, Advance, Touch, NarrowPitch>(
+            [&](const auto *Each) { print(*Each, Out); });
     printLatest(E.Past, Numbers, Out);
     Out << '\n';
   }

@@ -62,6 +62,12 @@ template <class Archive> void fields(Archive &A, Access &Load) {
 template <class Archive> void fields(Archive &A, NarrowPitch &P) {
   A(P.Bytes, P.Allocation);
 }
+template <class Archive> void fields(Archive &A, Race::Party &P) {
+  A(P.Does, P.Writes, P.IsAsync, P.OtherSide, P.On);
+}
+template <class Archive> void fields(Archive &A, Race &R) {
+  A(R.Setting, R.Memory, R.Bytes, R.First, R.Second, R.Between);
+}
 template <class Archive> void fields(Archive &A, Evidence &Proof) {
   A(Proof.Written, Proof.Corrected, Proof.Expected, Proof.Earlier);
 }

@@ -3,6 +3,7 @@
 #define CUDATIDY_MODEL_EVIDENCE_H
 
 #include "model/Event.h"
+#include "model/Race.h"
 #include <variant>
 
 namespace cudatidy {
@@ -20,7 +21,7 @@ struct Evidence {
     Slow,      ///< Right data, slowly.
     Caution,   ///< Expected to work; reported only under Strict.
   };
-  using Operation = std::variant<Transfer, Access, NarrowPitch>;
+  using Operation = std::variant<Transfer, Access, NarrowPitch, Race>;
 
   Operation Written, Corrected;
   OutcomeType Expected = Fails;

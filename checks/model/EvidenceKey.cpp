@@ -33,6 +33,12 @@ public:
     if (P.Allocation)
       (*this)(*P.Allocation);
   }
+  void operator()(const Race &R) {
+    Out << "race(" << +R.Setting << int(R.Memory) << +R.Between << R.Bytes;
+    for (const Race::Party &P : {R.First, R.Second})
+      Out << ';' << +P.Does << P.Writes << P.IsAsync << int(P.OtherSide)
+          << +P.On;
+  }
 
   std::string Text;
 

@@ -116,6 +116,15 @@ void Request::perform() {
     return release();
   case Action::CreateStream:
     return createStream();
+  case Action::CreateMark:
+    createHandle();
+    return;
+  case Action::Instantiate:
+    return produce(value(Role::OutPointer), sizeof(void *), value(Role::Mark));
+  case Action::BeginCapture:
+  case Action::AskCapture:
+  case Action::EndCapture:
+  case Action::LaunchGraph:
   case Action::Mark:
   case Action::HostWait:
   case Action::StreamWait:
@@ -131,6 +140,11 @@ void Request::perform() {
 static void touch(Interpreter &M, const ApiCall &Call, State &S) {
   if (!M.isRecording())
     return;
+  if (Call.Row.Traits & (api::HostReads | api::HostWrites))
+    return M.recordUse(Call.Node->At,
+                       M.evaluateAgain(Call.Node.arguments()[0], S),
+                       sizeFrom(M.evaluateAgain(Call.Node.arguments()[1], S)),
+                       Call.Row.Traits & api::HostWrites, S);
   auto Done = M.begin<Touch>(Call.Node->At, S);
   Pointer Where = M.pointer(M.evaluateAgain(Call.Node.arguments()[0], S), S);
   Done.Memory = Where.Into;

@@ -64,7 +64,11 @@ private:
   // Streams.cpp
   Stream stream() const;
   void createStream();
+  /// Makes a CUDA event or a graph, and stores it as the call's result.
+  Value createHandle(Buffer Handle = {});
   void wait();
+  /// Notes that the host may use the memory of \p T while that is queued.
+  void lend(const Transfer &T);
   void launch();
 
   Interpreter &M;

@@ -4,7 +4,32 @@
 namespace cudatidy::semantics {
 
 Stream Request::stream() const {
-  return has(Role::Stream) ? M.stream(value(Role::Stream)) : Stream();
+  const Entry *Given = find(Role::Stream);
+  return Given ? M.stream(Given->Holds, S, Given->At) : Stream();
+}
+
+Value Request::createHandle(Buffer Handle) {
+  Handle.At = At;
+  Handle.Name = nameIn(find(Role::OutPointer)->At.text());
+  Value Made = M.create(std::move(Handle), nullptr);
+  const Value Where = value(Role::OutPointer);
+  produce(Where, sizeof(void *), Made);
+  Provenance &Source = W.buffer(Made.Object)->Source;
+  Source.IsInGlobal = W[Where.Object].Kind == Object::Global;
+  if (std::optional<int64_t> Offset = Where.Number.integer()) {
+    Source.Holder = Where.Object;
+    Source.Offset = *Offset;
+  }
+  return Made;
+}
+
+void Request::lend(const Transfer &T) {
+  if (!T.has(api::OnStream))
+    return;
+  for (Role Side : {Role::Dst, Role::Src, Role::DstHost, Role::SrcHost})
+    if (Value Memory = value(Side); Memory.Kind == Value::Address &&
+                                    M.pointer(Memory, S).Space != Space::Device)
+      W[Memory.Object].IsLent = true;
 }
 
 void Request::createStream() {
@@ -12,12 +37,9 @@ void Request::createStream() {
   std::optional<int64_t> Flags =
       has(Role::Flags) ? size(Role::Flags).integer() : 0;
   Buffer Handle;
-  Handle.At = At;
-  Handle.Name = nameIn(find(Role::OutPointer)->At.text());
   Handle.IsNonBlocking = Flags && (*Flags & NonBlocking);
   Handle.IsBlocking = Flags && !Handle.IsNonBlocking;
-  produce(value(Role::OutPointer), sizeof(void *),
-          M.create(std::move(Handle), nullptr));
+  createHandle(std::move(Handle));
 }
 
 void Request::wait() {
@@ -27,6 +49,16 @@ void Request::wait() {
     Done.On = stream();
   if (has(Role::Mark))
     Done.Mark = M.pointer(value(Role::Mark), S).Into;
+  if (Does == Action::EndCapture)
+    Done.Mark = M.pointer(createHandle(), S).Into;
+  // In HIP, a wait for the null stream is one for the device.
+  if (Does == Action::HostWait && Row.Owner == api::Vendor::Hip && Done.On &&
+      Done.On->Kind == Stream::Default)
+    Done.On.reset();
+  if (Does == Action::AskCapture)
+    for (const ir::Node &Answer :
+         Call.Node.arguments().drop_front(Row.Roles.size()))
+      M.forget(S, M.evaluateAgain(Answer, S), 0);
   M.record(std::move(Done), S);
 }
 
@@ -40,6 +72,8 @@ void Request::launch() {
                         value(Role::Block),
                         value(Role::SharedBytes),
                         has(Role::Stream) ? value(Role::Stream) : Value()};
+  if (const Entry *On = find(Role::Stream))
+    Given.StreamAt = On->At;
   for (unsigned Number = 1; Kernel && Number <= Kernel->Parameters; ++Number) {
     const ir::Type *Slot = Kernel->Locals[0].Of;
     const ir::Type *Of = Kernel->Locals[Number].Of;

@@ -183,8 +183,10 @@ void Request::move() {
     return M.forget(S, value(Role::OutNode), 0);
   if (T.Does == Action::Register)
     relocate(Space::Pinned);
-  if (T.Does == Action::Copy || T.Does == Action::Set)
+  if (T.Does == Action::Copy || T.Does == Action::Set) {
     changeTarget(T);
+    lend(T);
+  }
 
   Value Node = value(Role::Node);
   if (has(Role::OutNode)) {

@@ -74,6 +74,12 @@ constexpr size_t LearnedParts = 128, LearnedElements = 8;
 /// Sizes and uses of one buffer that serve as evidence. More say nothing new,
 /// and would make the checks quadratic.
 constexpr size_t Spans = 48, UsesSearched = 32;
+/// Events through which queued work is followed, before it counts as finished.
+constexpr unsigned OrderWindow = 4000;
+/// Places in memory that are kept for one launch, and races for one operation.
+constexpr size_t LaunchUses = 64, RacesOfOne = 8;
+/// Pointers through which an object is searched for a stream that it owns.
+constexpr unsigned OwnerIndirections = 2;
 /// Sums within sums that are opened in search of a count.
 constexpr unsigned SumDepth = 3;
 /// Rounds in which the functions that fixes would edit are run with no caller.

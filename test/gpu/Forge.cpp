@@ -30,6 +30,7 @@ public:
     forgePointers();
     forgeAllocations();
     forgeSlowCopies();
+    forgeRaces();
   }
 
   void forgeCalls() {
@@ -239,6 +240,37 @@ private:
       return packed("host", Space::Host, row(), Rows);
     return Rows == 1 ? packed("block", Space::Device, row(), 1)
                      : pitched("image", row(), Rows);
+  }
+
+  void forgeRaces() {
+    auto Tied = [](Race R, Race::Tie Between) {
+      R.Between = Between;
+      return R;
+    };
+    Race Stray;
+    Stray.First = {Race::Set, /*Writes=*/true};
+    Stray.Second = {Race::Kernel, /*Writes=*/false, /*IsAsync=*/true,
+                    Space::Device, Race::NonBlocking};
+    addPair("cuda-missing-sync", Stray,
+            with(Stray, [](Race &R) { R.Second.On = Race::Blocking; }),
+            Tied(Stray, Race::SameStream));
+
+    Race Refill;
+    Refill.Memory = Space::Pinned;
+    Refill.First = {Race::Copy, /*Writes=*/false, /*IsAsync=*/true,
+                    Space::Device, Race::Blocking};
+    Refill.Second = {Race::Host, /*Writes=*/true};
+    addPair("cuda-async-lifetime", Refill,
+            with(Refill, [](Race &R) { R.First.IsAsync = false; }),
+            Tied(Refill, Race::HostWait));
+
+    Race Missing;
+    Missing.Setting = Race::InCapture;
+    Missing.First.On = Race::NonBlocking;
+    Missing.Second = Stray.First;
+    const Race Joined = Tied(Missing, Race::SameStream);
+    addPair("cuda-capture-unsafe-copy", Missing,
+            with(Joined, [](Race &R) { R.Second.Does = Race::Copy; }), Joined);
   }
 
   void forgeCall(const api::Function &Call) {

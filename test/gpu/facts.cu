@@ -296,6 +296,136 @@ static void directions() {
        Download(Pinned, Up));
 }
 
+static __global__ void spin(long long Cycles) {
+  for (long long Start = clock64(); clock64() - Start < Cycles;) {
+  }
+}
+static __global__ void store(int *To, int Value) { *To = Value; }
+static __global__ void load(int *To, const int *From) { *To = *From; }
+
+/// Two numbers on the device and a pinned one, all 0, and idle streams.
+struct Scene {
+  int *First, *Second, *Pinned;
+  cudaStream_t Blocking, Free;
+
+  Scene() {
+    cudaMalloc(&First, sizeof(int));
+    cudaMalloc(&Second, sizeof(int));
+    cudaMallocHost(&Pinned, sizeof(int));
+    cudaStreamCreate(&Blocking);
+    cudaStreamCreateWithFlags(&Free, cudaStreamNonBlocking);
+    // Loading a kernel at its first launch would order the streams.
+    spin<<<1, 1>>>(*Pinned = 0);
+    store<<<1, 1>>>(First, 0);
+    load<<<1, 1>>>(Second, First);
+    cudaDeviceSynchronize();
+  }
+  static void holdUp(cudaStream_t On) { spin<<<1, 1, 0, On>>>(200'000'000); }
+  static int valueOf(const int *Device) {
+    int Value = -1;
+    cudaDeviceSynchronize();
+    cudaMemcpy(&Value, Device, sizeof Value, Down);
+    return Value;
+  }
+  /// Queues a 7 for \p Host behind a long kernel.
+  void downloadLate(int *Host, cudaStream_t On) const {
+    holdUp(On);
+    store<<<1, 1, 0, On>>>(First, 7);
+    cudaMemcpyAsync(Host, First, sizeof(int), Down, On);
+  }
+};
+
+static void streams() {
+  for (bool Blocks : {true, false}) {
+    Scene S;
+    cudaStream_t On = Blocks ? S.Blocking : S.Free;
+    S.holdUp(0);
+    cudaMemset(S.First, 1, 1);
+    load<<<1, 1, 0, On>>>(S.Second, S.First);
+    fact("only a blocking stream waits for cudaMemset",
+         S.valueOf(S.Second) == Blocks);
+    int Got = 0;
+    S.holdUp(On);
+    store<<<1, 1, 0, On>>>(S.First, 7);
+    cudaMemcpy(&Got, S.First, sizeof Got, Down);
+    fact("cudaMemcpy waits only for a blocking stream", (Got == 7) == Blocks);
+  }
+  Scene S;
+  S.holdUp(S.Free);
+  store<<<1, 1, 0, S.Free>>>(S.First, 7);
+  cudaMemcpyAsync(S.Second, S.First, sizeof(int), cudaMemcpyDefault,
+                  S.Blocking);
+  fact("two streams do not wait for each other", S.valueOf(S.Second) == 0);
+
+  int *Block, *Next;
+  cudaMallocAsync(&Block, sizeof(int), S.Blocking);
+  cudaStreamSynchronize(S.Blocking);
+  cudaFreeAsync(Block, S.Blocking);
+  cudaMallocAsync(&Next, sizeof(int), S.Blocking);
+  fact("a stream reuses at once what it has freed", Next == Block);
+}
+
+static void hostSides() {
+  for (bool IsPinned : {true, false}) {
+    Scene S;
+    int Local = 0, *Host = IsPinned ? S.Pinned : &Local;
+    S.holdUp(S.Free);
+    cudaMemcpyAsync(S.Second, Host, sizeof(int), Up, S.Free);
+    fact("a small async upload does not wait for its stream",
+         cudaStreamQuery(S.Free) == cudaErrorNotReady);
+    *Host = 5;
+    fact("only a pinned source is read after the call",
+         (S.valueOf(S.Second) == 5) == IsPinned);
+    S.downloadLate(Host, S.Free);
+    fact("only a pinned download arrives after the call",
+         (*Host != 7) == IsPinned);
+  }
+  auto ArrivesAfter = [](std::function<void(Scene &)> Call) {
+    Scene S;
+    S.downloadLate(S.Pinned, S.Free);
+    Call(S);
+    return *S.Pinned == 7;
+  };
+  fact("cudaFree waits", ArrivesAfter([](Scene &S) { cudaFree(S.Second); }));
+  fact("a pageable download waits for its stream", ArrivesAfter([](Scene &S) {
+         int Other;
+         cudaMemcpyAsync(&Other, S.Second, sizeof Other, Down, S.Free);
+       }));
+  fact("cudaStreamDestroy does not wait",
+       !ArrivesAfter([](Scene &S) { cudaStreamDestroy(S.Free); }));
+  fact("cudaMalloc does not wait",
+       !ArrivesAfter([](Scene &S) { cudaMalloc(&S.Second, 1); }));
+  fact("a wait for stream 0 leaves out a non-blocking stream",
+       !ArrivesAfter([](Scene &) { cudaStreamSynchronize(0); }));
+}
+
+static void captures() {
+  Scene S;
+  cudaGraph_t Graph;
+  size_t Nodes = 0;
+  cudaStreamBeginCapture(S.Blocking, cudaStreamCaptureModeGlobal);
+  fact("cudaMemset fails while a blocking stream captures",
+       cudaMemset(S.First, 1, 1) != Ok);
+  fact("and the capture is lost",
+       cudaStreamEndCapture(S.Blocking, &Graph) != Ok);
+
+  int Local = 0;
+  cudaStreamBeginCapture(S.Free, cudaStreamCaptureModeGlobal);
+  fact("cudaMemset succeeds while a non-blocking stream captures",
+       cudaMemset(S.First, 1, 1) == Ok);
+  cudaMemcpyAsync(S.Second, &Local, sizeof Local, Up, S.Free);
+  cudaStreamEndCapture(S.Free, &Graph);
+  cudaGraphGetNodes(Graph, nullptr, &Nodes);
+  fact("and it runs once, outside the graph",
+       Nodes == 1 && S.valueOf(S.First) == 1);
+  cudaGraphExec_t Ready;
+  cudaGraphInstantiateWithFlags(&Ready, Graph, 0);
+  Local = 9;
+  cudaGraphLaunch(Ready, S.Free);
+  fact("a captured upload reads even pageable memory at the launch",
+       S.valueOf(S.Second) == 9);
+}
+
 /// An unset struct may be refused or may crash, so this has a process of its
 /// own, made before the first CUDA call.
 static void dirtyStruct() {
@@ -324,6 +454,9 @@ int main() {
   units();
   pitches();
   directions();
+  streams();
+  hostSides();
+  captures();
   printf("%d facts hold, %d are broken\n", Held, Broken);
   return Broken != 0;
 }

@@ -1,5 +1,6 @@
 #include "confirm/Witness.h"
 #include "confirm/Body.h"
+#include "confirm/Races.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -72,9 +73,28 @@ static llvm::Error writeSource(const Finding &F, const Plan &P,
   return llvm::Error::success();
 }
 
+static void buildRace(const Finding &F, Witness &W) {
+  RaceText Text = writeRace(std::get<Race>(F.Proof->Written),
+                            std::get<Race>(F.Proof->Corrected));
+  W.Departures = std::move(Text.Departures);
+  W.Claim = keyOf(*F.Proof);
+  Body Code;
+  Code.Globals = {"#include \"order.h\""};
+  Code.Statements = std::move(Text.Statements);
+  Choice Once;
+  Once.Rounds.emplace_back();
+  Once.OwnRounds = 1;
+  W.Source = writeHeading(F, W) + writeCode(Code, Once, *F.Proof, W);
+}
+
 static llvm::Error build(const Finding &F, Witness &W) {
   if (!F.Proof)
     return refusal("the finding names no operation to run");
+  if (std::holds_alternative<Race>(F.Proof->Written) &&
+      std::holds_alternative<Race>(F.Proof->Corrected)) {
+    buildRace(F, W);
+    return llvm::Error::success();
+  }
   // Each attempt departs further from the program.
   constexpr std::pair<Mending, bool> Attempts[] = {
       {Mending::Nothing, false},

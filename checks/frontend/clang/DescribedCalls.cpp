@@ -331,6 +331,8 @@ bool FunctionBuilder::callDescribed(const FunctionDecl *Callee,
     transferDescribed(C);
     return true;
   case Meaning::Iterate:
+    callRow(api::hostUseRow(/*Writes=*/false), C.Name, site(Call), {},
+            {held(*Object, Meaning::Data), Node()});
     // An iterator may change the elements, but not where they are.
     Changed.Kids.push_back(held(*Object, Meaning::Data));
     break;

@@ -66,6 +66,11 @@ bool FunctionBuilder::callMemoryFunction(StringRef Name, Arguments Args,
     if (Bytes.Kind != Op::SizeOf && (Memory == &Target || Name == "memcpy"))
       callRow(api::touchRow(api::Unit::Bytes), Name, site(Call), {},
               {*Memory, Bytes});
+  if (Name == "memcpy")
+    callRow(api::hostUseRow(/*Writes=*/false), Name, site(Call), {},
+            {Second, Bytes});
+  callRow(api::hostUseRow(/*Writes=*/true), Name, site(Call), {},
+          {Target, Bytes});
   if (Name == "memcpy" && Bytes.Kind == Op::SizeOf)
     emit(make(Op::Copy, Bytes.Of, {}, std::move(Target), std::move(Second)));
   else if (Name != "memcpy" && Second.Kind == Op::Integer && !Second.Value)
