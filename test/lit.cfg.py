@@ -60,6 +60,7 @@ config.substitutions += [(name, shlex.quote(str(path))) for name, path in substi
 
 features = {
     f"llvm-{config.llvm_major}": True,
+    "cuda-13": "CUDART_VERSION 13" in " ".join(Path(find_toolkit(), "include/cuda_runtime_api.h").read_text().split()),
     "fortran": config.fortran,
     "gfortran": shutil.which("gfortran"),
     "gpu": has_gpu(),

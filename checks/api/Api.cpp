@@ -92,11 +92,14 @@ const Function *findStep(StringRef Function, StringRef Parameter) {
 }
 
 bool isChecked(const Function &Row) {
-  bool OnlyOrders =
-      Row.Does >= Action::Unregister && Row.Does <= Action::StreamWait;
+  bool OnlyOrders = Row.Does >= Action::Unregister &&
+                    Row.Does <= Action::StreamWait && Row.Does != Action::Free;
   // The C library's allocators only describe memory that other calls use.
-  return Row.Does != Action::Touch && !OnlyOrders &&
-         (Row.Owner != Vendor::Other || Row.Does != Action::Allocate);
+  bool OnlyDescribes =
+      Row.Owner == Vendor::Other &&
+      (Row.Does == Action::Allocate || Row.Does == Action::Free);
+  return Row.Does != Action::Touch && !(Row.Traits & LibraryCount) &&
+         !OnlyOrders && !OnlyDescribes;
 }
 
 bool isRelevantIdentifier(StringRef Identifier) {

@@ -96,6 +96,8 @@ enum Trait : unsigned {
   /// The host itself reads the memory, or writes it.
   HostReads = 1 << 22,
   HostWrites = 1 << 23,
+  /// It stands beside a library's call, for one of the counts in Lengths.cpp.
+  LibraryCount = 1 << 24,
 };
 
 /// What a parameter or a field is to the call.
@@ -124,7 +126,11 @@ enum class Role : uint8_t {
   Height,
   Depth,
   Kind,
+  /// What a set writes.
+  Value,
   ElementBytes,
+  /// A CUtensorMapDataType.
+  TensorType,
   /// One channel's width in bits; the channels add up.
   Bits,
   /// A CUarray_format, with Channels of it.
@@ -135,6 +141,8 @@ enum class Role : uint8_t {
   Required,
   /// The same, and it must be 0.
   Reserved,
+  /// The same, and it must not be 0.
+  Chosen,
   /// How many entries a batch has.
   Count,
   /// How many dimensions a tensor map has.
@@ -155,6 +163,8 @@ enum class Role : uint8_t {
   Mark,
   /// A struct, or a pointer to one, that has a Layout.
   Fields,
+  /// The same, for all entries of a batch.
+  Attributes,
 };
 
 struct Function {
@@ -177,6 +187,13 @@ struct Function {
   unsigned Arity = 0;
   /// The structs that its Fields parameters are, in CUDA's headers.
   std::vector<llvm::StringRef> Records;
+
+  /// Whether \p Side, Dst or Src, is the name of a device variable.
+  bool takesSymbol(Role Side) const {
+    return (Side == Role::Dst || Side == Role::Src) &&
+           llvm::StringRef(CudaName).contains(Side == Role::Dst ? "ToSymbol"
+                                                                : "FromSymbol");
+  }
 };
 
 struct Member {
@@ -204,7 +221,8 @@ struct Layout {
   bool Sets = false;
 };
 
-/// A pointer and its length among a library's parameters, by their names.
+/// A pointer and its length among a library's parameters. Each is given by its
+/// name, or by its number from 0 where the names differ between headers.
 struct Length {
   /// How the names of the functions begin.
   llvm::StringRef Prefix;
@@ -212,6 +230,8 @@ struct Length {
   Unit Counts = Unit::Elements;
   /// A parameter with which the row does not hold.
   llvm::StringRef Unless = {};
+  /// The parameter that names the type of the elements.
+  llvm::StringRef Datatype = {};
 };
 
 /// Drops `_v2`, `_ptds` and their kin from a declared name.
@@ -242,6 +262,10 @@ const Function *findStep(llvm::StringRef Function, llvm::StringRef Parameter);
 const Function &touchRow(Unit Counts);
 /// The row for a call in which the host reads or writes so many bytes.
 const Function &hostUseRow(bool Writes);
+/// The row by which that length is checked.
+const Function &countRow(Unit Counts);
+/// The size of the datatype that NCCL or MPI calls \p Name, or 0.
+unsigned datatypeBytes(llvm::StringRef Name);
 
 /// Whether a finding can lie in a call of \p Row.
 bool isChecked(const Function &Row);

@@ -35,9 +35,9 @@ static constexpr std::pair<Conduct, llvm::StringLiteral> Patterns[] = {
                            "std::sort memmove fread MPI_Recv"},
     {Conduct::WritesSecond, "read pread recv"},
     {Conduct::WritesThird, "std::copy std::copy_n"},
-    {Conduct::Reads,
-     "std::accumulate std::equal std::max_element "
-     "std::min_element std::count memcmp fwrite write MPI_Send"},
+    {Conduct::Reads, "std::accumulate std::equal std::max_element "
+                     "std::min_element std::count std::*basic_string memcmp "
+                     "fwrite write MPI_Send"},
     {Conduct::Idle,
      "std::span std::distance std::basic_string_view std::pair std::make_*"},
     {Conduct::ReadsRange, "std::*"},

@@ -293,7 +293,8 @@ void Table::addRuntimeCopies() {
       .from(Space::Device)
       .rests(Basis::Inferred);
   for (StringRef Prefix : {"cuda", "cu"}) {
-    copy(Prefix + "MemcpyBatchAsync", {R::Dst, R::Src, R::Width, R::Count})
+    copy(Prefix + "MemcpyBatchAsync",
+         {R::Dst, R::Src, R::Width, R::Count, R::Attributes})
         .traits(Batch)
         .rests(Basis::Inferred);
     copy(Prefix + "Memcpy3DBatchAsync", {R::Count, R::Fields})
@@ -347,11 +348,11 @@ void Table::addDriverCopies() {
 }
 
 void Table::addSets() {
-  Roles Run = {R::Dst, R::Skip, R::Width};
-  Roles Rectangle = {R::Dst, R::DstPitch, R::Skip, R::Width, R::Height};
+  Roles Run = {R::Dst, R::Value, R::Width};
+  Roles Rectangle = {R::Dst, R::DstPitch, R::Value, R::Width, R::Height};
   add("cudaMemset", Action::Set, Run).async();
   add("cudaMemset2D", Action::Set, Rectangle).async();
-  add("cudaMemset3D", Action::Set, {R::Fields, R::Skip, R::Fields})
+  add("cudaMemset3D", Action::Set, {R::Fields, R::Value, R::Fields})
       .takes({"cudaPitchedPtr", "cudaExtent"})
       .async()
       .rests(Basis::Measured);
@@ -427,7 +428,8 @@ void Table::addTextures() {
       .elements()
       .hip();
   add("cuTensorMapEncodeTiled", Action::Bind,
-      after(2, {R::Rank, R::Dst, R::Skip, R::DstPitch}));
+      {R::Skip, R::TensorType, R::Rank, R::Dst, R::Width, R::DstPitch})
+      .elements();
 
   // Texture references left CUDA with version 12.
   Roles Rectangle = {R::Width, R::Height, R::DstPitch};
@@ -489,6 +491,13 @@ void Table::addLibraries() {
 
   // What a front end makes of the rows in Lengths.cpp, and of memcpy.
   add("[[touch bytes]]", Action::Touch, {R::Dst, R::Width}).other();
+  add("[[count bytes]]", Action::Bind, {R::Dst, R::Width})
+      .traits(LibraryCount)
+      .other();
+  add("[[count elements]]", Action::Bind, {R::Dst, R::Width, R::ElementBytes})
+      .elements()
+      .traits(LibraryCount)
+      .other();
   add("[[touch elements]]", Action::Touch, {R::Dst, R::Width})
       .elements()
       .other();

@@ -78,6 +78,8 @@ void addDriverCopies(std::vector<Layout> &All) {
 }
 
 void addBatches(std::vector<Layout> &All) {
+  All.push_back({{"cudaMemcpyAttributes", "CUmemcpyAttributes_st"},
+                 {{"srcAccessOrder", R::Chosen}}});
   constexpr int64_t IsPointer = 1;
   constexpr int64_t IsArray = 2;
   Members Src[] = {{{"src.op.ptr.ptr", R::Src},
@@ -108,7 +110,7 @@ void addBatches(std::vector<Layout> &All) {
       All.push_back({{"cudaMemcpy3DBatchOp", "CUDA_MEMCPY3D_BATCH_OP_st"},
                      Src[From - 1] + Dst[To - 1] +
                          Members{{"extent", R::Fields, "cudaExtent"},
-                                 {"srcAccessOrder", R::Required}},
+                                 {"srcAccessOrder", R::Chosen}},
                      Traits,
                      {Operand("src.type", From), Operand("dst.type", To)}});
     }

@@ -50,7 +50,8 @@ private:
   void enter(const ir::Function &F);
   void enterOnce(const Functions &Wave);
   bool mayHideRace(const ir::Function &F) const;
-  void enterForOrder(const ir::Function &F);
+  bool mayHideStrictFault(const ir::Function &F) const;
+  void enterAside(const ir::Function &F, bool ForOrder);
   void enterAll();
   std::vector<Blame> settle(const Callers *Known);
 
@@ -110,17 +111,37 @@ bool Driver::mayHideRace(const ir::Function &F) const {
           (About.QueuedMoves > 1 && About.Cost <= limits::CheapCallee));
 }
 
+/// Under Strict a function is judged by its own text too, since its callers'
+/// values may hide how its sizes relate.
+bool Driver::mayHideStrictFault(const ir::Function &F) const {
+  const engine::Program::Summary &About = Code.about(F);
+  return !Roots.contains(&F) && !About.IsRepeat && !About.Moves.empty() &&
+         Config.Option && llvm::any_of(allRules(), [&](const Rule &Each) {
+           return Each.JudgesAlone &&
+                  Config.Option(Each.Name, "Strict", F.At.path()).value_or(0);
+         });
+}
+
 /// No other check, and no fix of one, learns from this run.
-void Driver::enterForOrder(const ir::Function &F) {
+void Driver::enterAside(const ir::Function &F, bool ForOrder) {
   auto Run = std::make_unique<Entry>(Shared);
   engine::Interpreter(Run->Values, &Run->Events).enter(F);
   Context C(Run->Events, Run->Values.Symbols, Config, Seen, Run->Suspicions);
   for (const Rule &Each : allRules())
-    if (Each.JudgesOrder)
+    if (ForOrder ? Each.JudgesOrder : Each.JudgesAlone)
       C.run(Each);
   if (Run->Suspicions.empty())
     return;
-  llvm::append_range(Faults, triage(Run->Events, Run->Suspicions, Config));
+  // An edit would also change what the callers in sight get.
+  for (Suspicion &S : Run->Suspicions)
+    if (!ForOrder)
+      S.Cure = {};
+  for (const Suspicion *S : triage(Run->Events, Run->Suspicions, Config))
+    if (ForOrder ||
+        (S->Op->In == &F && llvm::none_of(Faults, [&](const Suspicion *Known) {
+           return Known->Op->At.key() == S->Op->At.key();
+         })))
+      Faults.push_back(S);
   Faulty.push_back(std::move(Run));
 }
 
@@ -171,7 +192,11 @@ void Driver::enterAll() {
   for (const ir::Function *F : Relevant)
     if (mayHideRace(*F) &&
         (F->IsInternal || SharedRoots.emplace(F->Key, F->At.key()).second))
-      enterForOrder(*F);
+      enterAside(*F, /*ForOrder=*/true);
+  std::set<std::pair<llvm::StringRef, Site::Key>> Judged;
+  for (const ir::Function *F : Relevant)
+    if (mayHideStrictFault(*F) && Judged.emplace(F->Key, F->At.key()).second)
+      enterAside(*F, /*ForOrder=*/false);
 }
 
 std::vector<Blame> Driver::settle(const Callers *Known) {

@@ -52,6 +52,10 @@ bool Context::sees(const Transfer &T) const {
   // An assignment is evidence for the calls, but has no units to get wrong.
   if (T.Call == &api::sectionCopy())
     return false;
+  // A message between two hosts is no business of CUDA's.
+  if (T.has(api::LibraryCount) && T.Dst.Linear.Space == api::Space::Host &&
+      usage(T.Dst.buffer()).Sides.empty())
+    return false;
   return !api::hasInferredUnit(T.Call) || Check->Inferred == Rule::Always ||
          (Check->Inferred == Rule::UnderStrict && option("Strict", T));
 }
@@ -82,6 +86,15 @@ Suspicion &Context::report(const Event &Op, const Race &Written,
                            Phrase Message) {
   Suspicion &S = start(Op, "order", nullptr, std::move(Message));
   S.Proof.Written = S.Proof.Corrected = Written;
+  return S;
+}
+
+Suspicion &Context::report(const Event &Op, Evidence::SceneType Scene,
+                           Evidence::Operation Tried, Route Culprit,
+                           Phrase Message) {
+  Suspicion &S = start(Op, "argument", std::move(Culprit), std::move(Message));
+  S.Proof.Written = S.Proof.Corrected = std::move(Tried);
+  S.Proof.Scene = Scene;
   return S;
 }
 

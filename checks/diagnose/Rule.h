@@ -53,6 +53,8 @@ struct Rule : CheckInfo {
   /// It is about the order of work. It reports only what holds on all paths,
   /// and has entry points of its own.
   Rule &judgesOrder() { return JudgesOrder = true, *this; }
+  /// Under Strict, it also sees each function that copies with no caller.
+  Rule &judgesAlone() { return JudgesAlone = true, hasStrict(); }
   /// A path that \p Test accepts is neither right nor wrong.
   Rule &neutralPaths(bool (*Test)(const Transfer &)) {
     return IsNeutral = Test, *this;
@@ -65,7 +67,7 @@ struct Rule : CheckInfo {
   void (*Run)(Context &);
   std::vector<Checks> Beats, LosesTo;
   unsigned Explains = Layout | UnsetFields;
-  bool NeedsSameMemory = false, JudgesOrder = false;
+  bool NeedsSameMemory = false, JudgesOrder = false, JudgesAlone = false;
   bool (*IsNeutral)(const Transfer &) = nullptr;
   Trust Inferred = Never;
 };
@@ -130,6 +132,8 @@ struct Suspicion {
   Remedy Cure;
   Evidence Proof;
   bool WorksByLuck = false;
+  /// Its path is sure to be possible, so one that is right does not excuse it.
+  bool StandsAlone = false;
   /// Where to warn, if not at the culprit or the event.
   Site At;
   /// For pointer arithmetic, the pointer as written.
@@ -156,6 +160,7 @@ public:
   int64_t option(llvm::StringRef Name, const Event &Op) const;
   /// What comes before what on the GPU. It is worked out when first asked for.
   Order &order();
+  bool isStrict(const Event &Op) const { return option("Strict", Op); }
 
   /// The caller changes Proof.Corrected, which starts as a copy of \p Op.
   template <typename Sort>
@@ -165,6 +170,9 @@ public:
     S.Proof.Written = S.Proof.Corrected = Op;
     return S;
   }
+  /// For a fault that a witness shows by doing \p Tried in \p Scene.
+  Suspicion &report(const Event &Op, Evidence::SceneType Scene,
+                    Evidence::Operation Tried, Route Culprit, Phrase Message);
   /// \p Right is the count of elements that the pointer should move by.
   Suspicion &report(const Advance &Op, const Polynomial &Right, Phrase Message);
   /// For a fault of order, which is shown at \p Op.

@@ -70,7 +70,8 @@ std::vector<const Suspicion *> triage(const Trace &Run,
   llvm::DenseMap<const Buffer *, const Rule *> Misallocated;
   std::vector<const Suspicion *> Standing;
   for (const Suspicion &S : Found) {
-    if (Others.excuse(S) || !isEnabled(*S.Check, S.Op->At, Config) ||
+    if ((!S.StandsAlone && Others.excuse(S)) ||
+        !isEnabled(*S.Check, S.Op->At, Config) ||
         llvm::any_of(Claims[S.Op], [&](const Rule *Other) {
           return supersedes(*Other, *S.Check) && (Other->Explains & S.About);
         }))

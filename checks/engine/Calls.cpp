@@ -157,7 +157,12 @@ void Interpreter::launch(const ir::Function *Kernel, ir::CallNode Call,
                            std::max(limits::DevicePaths, Paths.size()));
   llvm::SaveAndRestore Outside(InLoop, std::shared_ptr<Loop>());
   llvm::SaveAndRestore SameTick(Now);
+  llvm::SaveAndRestore OnlyTheHosts(LastUnseen);
+  llvm::SaveAndRestore NoneYet(DynamicShared, Value());
   invoke(*Kernel, Call, OnDevice, Values);
+  if (DynamicShared.Kind == Value::Address)
+    for (auto [Queued, Own, S] : llvm::zip(Running, Given, Paths))
+      recordSharedSize(*Queued, Own.SharedBytes, S);
 }
 
 void Interpreter::runLaunch(ir::LaunchNode N, States &Paths) {
@@ -284,6 +289,10 @@ void Interpreter::useAll(const Value &Argument, const State &S) {
 void Interpreter::callUnknown(ir::CallNode N, llvm::ArrayRef<Value> Values,
                               State &S, bool HasCode) {
   llvm::ArrayRef<Value> Arguments = Values.drop_front();
+  if (!N.has(ir::CallLibrary) || llvm::any_of(Arguments, [](const Value &V) {
+        return V.Kind == Value::Address;
+      }))
+    LastUnseen = Now;
   for (auto [Position, V] : llvm::enumerate(Arguments))
     // A closure is passed by value, yet writes through what it captured.
     if (!N.onlyReads(Position) || (V.Pointee && V.Pointee->IsClosure))

@@ -41,6 +41,25 @@ void Interpreter::describe(Event &Done, const Site &At, const State &S) const {
   Done.Guards = S.Guards;
   Done.In = Current->F;
   Done.OnDevice = Thread;
+  Done.LastUnseen = LastUnseen;
+}
+
+void Interpreter::noteLocated(const Value &Variable) {
+  if (Record && Variable.Kind == Value::Address)
+    Record->Located.insert(W.buffer(Variable.Object).get());
+}
+
+void Interpreter::recordSharedSize(const Launch &Queued, const Value &Bytes,
+                                   State S) {
+  if (Bytes.Kind != Value::Integer || Bytes.isZero())
+    return;
+  Transfer Sized(Queued);
+  Sized.Call = api::findFunction("[[bytes]]", 2);
+  Sized.Name = Queued.Kernel;
+  Sized.Does = api::Action::Bind;
+  Sized.Dst.Linear = pointer(DynamicShared, S);
+  Sized.Width = Bytes.Number;
+  record(std::move(Sized), S);
 }
 
 void Interpreter::recordAccess(const Node &Address, const Value &Where,

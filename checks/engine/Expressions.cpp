@@ -193,9 +193,13 @@ Value Interpreter::evaluateBinary(const Node &N, const Value &Left,
 Value Interpreter::evaluateCast(ir::UnaryNode N, State &S) {
   Value V = evaluate(N.operand(), S);
   if (N->Of->Kind == ir::Type::Integer) {
-    // A constant that may not fit is not the size that the call gets.
     std::optional<int64_t> Known = V.Number.integer();
-    return Known && !N->Of->holds(*Known) ? Value() : V;
+    if (V.Kind != Value::Integer || (Known && N->Of->holds(*Known)))
+      return V;
+    // A constant that does not fit is not the size that the call gets.
+    if (Known)
+      V.Number.Shape = fresh(N);
+    return after(std::move(V), Step::Narrowed, N->At, {}, N->Of);
   }
   const ir::Type *To = N->Of->Element;
   if (V.Kind == Value::Unknown && N->Of->Kind == ir::Type::Pointer)
@@ -243,8 +247,13 @@ Value Interpreter::evaluate(const Node &N, State &S) {
   }
   case Op::Local:
     return Variable(local(N.Value));
-  case Op::Global:
-    return Variable(W.global(W.Code.global(N.Value, *Current->In)));
+  case Op::Global: {
+    Value Address = Variable(W.global(W.Code.global(N.Value, *Current->In)));
+    if (Thread && Address.Pointee->Kind == ir::Type::Array &&
+        !Address.Pointee->Size && W[Address.Object].Space == api::Space::Device)
+      DynamicShared = Address;
+    return Address;
+  }
   case Op::Function: {
     Value V;
     V.Function = W.Code.function(N.Name, *Current->In);

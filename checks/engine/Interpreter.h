@@ -86,6 +86,7 @@ public:
     return Record ? &Record->add(std::move(Done), S.Past) : nullptr;
   }
   Pointer pointer(const Value &V, const State &S);
+  void noteLocated(const Value &Variable);
   std::shared_ptr<const Loop> loop() const { return InLoop; }
 
   // Ordering.cpp
@@ -215,6 +216,7 @@ private:
   void recordAccess(const Node &Address, const Value &Where, const ir::Type *Of,
                     State &S);
   void recordScopeEnd(ObjectId Id, State &S);
+  void recordSharedSize(const Launch &Queued, const Value &Bytes, State S);
 
   // Ordering.cpp
   bool isTakenToBlock(const Buffer &Handle) const;
@@ -266,6 +268,9 @@ private:
   /// The launch that is being followed, once for each path.
   llvm::SmallVector<Launch *, 2> Running;
   const ir::Function *Root = nullptr;
+  /// The `extern __shared__` array that the running kernel has named, if any.
+  Value DynamicShared;
+  unsigned LastUnseen = 0;
   std::shared_ptr<Loop> InLoop;
   llvm::DenseSet<const ir::Function *> Active;
   /// How often a costly call was followed, in a probe or not.

@@ -56,7 +56,10 @@ void Interpreter::recordUse(const Site &At, const Value &Where,
   if (!Record || Where.Kind != Value::Address)
     return;
   if (!Thread) {
-    if (!At || !W[Where.Object].IsLent)
+    const Object &Used = W[Where.Object];
+    const bool IsOnDevice =
+        Used.Memory && Used.Memory->Space == api::Space::Device;
+    if (!At || !(Used.IsLent || IsOnDevice))
       return;
     auto Done = begin<HostUse>(At, S);
     Done.Where = pointer(Where, S);
@@ -66,8 +69,9 @@ void Interpreter::recordUse(const Site &At, const Value &Where,
     return;
   }
   // What the kernel has made, such as its shared memory, no one else uses.
-  if (Running.empty() || W[Where.Object].Kind == Object::Local ||
-      W[Where.Object].Birth > Running[0]->When)
+  if (Running.empty() || W[Where.Object].Birth > Running[0]->When ||
+      (W[Where.Object].Kind == Object::Local &&
+       W[Where.Object].Space != api::Space::Host))
     return;
   Use New = {pointer(Where, S), Writes, /*IsSeen=*/true};
   New.Where.Offset.Path = nullptr;

@@ -150,8 +150,9 @@ void Interpreter::runStore(ir::AssignNode N, State &S) {
       B.Holds = To;
     if (B.Name.empty())
       B.Name = N->Name.str();
-    if (!W[V.Object].Of || !W[V.Object].Of->Size)
-      W[V.Object].Of = N->Of->Element;
+    if (const ir::Type *&Of = W[V.Object].Of;
+        !Of || (!Of->Size && !Of->isAggregate()))
+      Of = N->Of->Element;
     B.IsTableRow |= InLoop && B.Birth > InLoop->Began &&
                     Where.Number.Shape.mentions(InLoop->Pass);
   }

@@ -14,7 +14,7 @@ Element elementOf(const ir::Type *T) {
           T->Kind == ir::Type::Pointer     ? Element::Pointer
           : T->Kind == ir::Type::Container ? Element::Container
                                            : Element::Data,
-          T->Name, T->IsFloating};
+          T->Name, T->IsFloating, T};
 }
 
 std::optional<ir::Field> findField(const ir::Type &Record,
@@ -127,6 +127,7 @@ std::shared_ptr<Buffer> World::buffer(ObjectId Id) {
   B.Holds = elementOf(O.Of);
   if (O.Kind == Object::Local || O.Kind == Object::Global) {
     B.Kind = Buffer::Variable;
+    B.IsGlobal = O.Kind == Object::Global;
     if (O.Of && O.Of->Size)
       B.Bytes = sizeOf(O.Of);
     const ir::Type *Row = O.Of;
@@ -231,6 +232,8 @@ Value World::materialize(const Value &Range, int64_t Offset,
   // This stands in while a fact that leads back to the field is worked out.
   Value V = Entry->second = input(Of, Name, {}, Declared);
 
+  if (V.Kind == Value::Integer)
+    V.Number.Shape.asSymbol()->IsMerged = Range.Generation;
   const ir::Type *Written = Field ? Field->Of : O.Of;
   if (V.Kind == Value::Address && Written &&
       Written->Into != api::Space::Unknown)

@@ -14,6 +14,11 @@ std::optional<Count> madeOfRowCounts(const Survey &C, const Quantity &Q);
 std::optional<Count> insideAnElement(const Survey &C, const Quantity &Q);
 std::optional<Count> likeFloatingMemory(const Survey &C, const Quantity &Q);
 
+// Unscaled.cpp
+std::optional<Count> partOfAnElement(const Survey &C, const Quantity &Q);
+std::optional<Count> neverScaled(const Survey &C, const Quantity &Q);
+std::optional<Count> scaledAtRunTime(const Survey &C, const Quantity &Q);
+
 } // namespace cudatidy::evidence
 
 #endif

@@ -1,4 +1,5 @@
 #include "evidence/Queries.h"
+#include "api/Cudafor.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
 namespace cudatidy::evidence {
@@ -94,6 +95,32 @@ const Step *findStep(const Route &Path,
 
 bool hasStep(const Route &Path, Step::KindType Kind) {
   return findStep(Path, [&](const Step &S) { return S.Kind == Kind; });
+}
+
+bool hasKnownSize(const Buffer *B) {
+  return B && B->Kind != Buffer::Foreign &&
+         !api::hasInferredUnit(B->Allocator) &&
+         !(B->Allocator && (B->Allocator->Traits & api::GrowsInPlace));
+}
+
+llvm::SmallVector<const Symbol *, 4> runTimeFactors(const Term &T) {
+  llvm::SmallVector<const Symbol *, 4> Found;
+  for (auto [S, Power] : T.Factors)
+    if (S->Kind != Symbol::SizeOf && !integerOf(Polynomial(S)))
+      Found.append(std::max(Power, 0), S);
+  return Found;
+}
+
+Site argumentOf(const Transfer &T, const Size &S) {
+  return S.Path && S.Path->At.Editable && T.At.contains(S.Path->At) ? S.Path->At
+                                                                    : Site();
+}
+
+bool isOnPathTo(const Event &Earlier, const Event &Later) {
+  const Guard *G = Later.Guards.get();
+  while (G && G != Earlier.Guards.get())
+    G = G->Older.get();
+  return G == Earlier.Guards.get() && Later.follows(Earlier);
 }
 
 bool takesUntypedMemory(const ir::Function &F) {

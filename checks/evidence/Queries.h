@@ -38,6 +38,15 @@ const Step *findStep(const Route &Path,
                      llvm::function_ref<bool(const Step &)> Test);
 bool hasStep(const Route &Path, Step::KindType Kind);
 
+/// Whether the memory's size can be relied on.
+bool hasKnownSize(const Buffer *B);
+/// The factors of \p T that only a run gives a value.
+llvm::SmallVector<const Symbol *, 4> runTimeFactors(const Term &T);
+/// The expression, if it is written as an argument of the call itself.
+Site argumentOf(const Transfer &T, const Size &S);
+/// Whether \p Earlier has run whenever \p Later does, as far as guards show.
+bool isOnPathTo(const Event &Earlier, const Event &Later);
+
 /// Whether \p T allocates or describes plain host memory that no GPU call uses.
 bool isUnrelatedHostMemory(const Transfer &T, const Survey &C);
 /// What a side's pointer, or else its memory, is typed as.

@@ -59,7 +59,7 @@ void Survey::addTransfer(const Transfer &T, const Endpoint &Side) {
   if (!B)
     return;
   Usage &U = open(B);
-  if (T.isAllocation())
+  if (T.isAllocation() || T.has(api::LibraryCount))
     return;
   U.Sides.emplace_back(&T, &Side);
   Polynomial Pitch = T.pitchInBytes(Side);

@@ -70,8 +70,11 @@ bool fitsByteData(const Survey &C, const Polynomial &Shape,
   });
 }
 
-bool usedByteByByte(const Survey &C, const Quantity &Q, const Count &) {
+bool usedByteByByte(const Survey &C, const Quantity &Q, const Count &Is) {
   const Polynomial &Shape = Q.Value.Shape;
+  // Elements of a run-time size can only be held as bytes.
+  if (byteDegree(Is.Element) == 0)
+    return false;
   if (Q.Role == Quantity::Width)
     return fitsByteData(C, Shape, Q.Of->Is, elementOf(Q.Of->Other).Bytes);
   bool IsPacked = Q.Role == Quantity::Pitch && Shape == Q.In.Width.Shape;
@@ -79,12 +82,22 @@ bool usedByteByByte(const Survey &C, const Quantity &Q, const Count &) {
          (IsPacked && fitsByteData(C, Shape, Q.Of->Other, 0));
 }
 
-/// The copy is as long as one side, whose own size was scaled to bytes.
-bool fillsOneSide(const Survey &, const Quantity &Q, const Count &) {
-  const Buffer *B = Q.Of->Is.buffer();
-  return Q.Role == Quantity::Width && B && !Q.In.isAllocation() &&
-         sameValue(B->Bytes.Shape, Q.Value.Shape) && B->Bytes.Shape.asTerm() &&
-         sizeOfIn(*B->Bytes.Shape.asTerm());
+/// This copy, or another of that size from the same memory, is as long as one
+/// side, whose own size was scaled to bytes.
+bool fillsOneSide(const Survey &C, const Quantity &Q, const Count &) {
+  auto IsFilled = [&](const Buffer *B) {
+    return B && sameValue(B->Bytes.Shape, Q.Value.Shape) &&
+           B->Bytes.Shape.asTerm() && sizeOfIn(*B->Bytes.Shape.asTerm());
+  };
+  auto FillsPeer = [&](const auto &Use) {
+    return Use.first->Width.Shape == Q.Value.Shape &&
+           (IsFilled(Use.first->Dst.buffer()) ||
+            IsFilled(Use.first->Src.buffer()));
+  };
+  const Buffer *Own = Q.Of->Is.buffer();
+  return Q.Role == Quantity::Width && !Q.In.isAllocation() &&
+         (IsFilled(Own) || (Q.In.has(api::LibraryCount) &&
+                            llvm::any_of(C.usage(Own).Sides, FillsPeer)));
 }
 
 /// A pitched allocation that serves as an arena.
@@ -125,6 +138,7 @@ const struct Clue {
   std::optional<Count> (*Find)(const Survey &, const Quantity &);
   /// Asked only if no side has another.
   bool IsWeak = false;
+  bool NeedsStrict = false;
 } Clues[] = {
     {"scaled-elsewhere", Lengths, scaledElsewhere},
     {"one-more-than-a-count", Lengths, oneMoreThanCount},
@@ -133,6 +147,10 @@ const struct Clue {
     {"made-of-row-counts", Quantity::XOffset, madeOfRowCounts},
     {"inside-an-element", Quantity::XOffset, insideAnElement},
     {"like-floating-memory", Quantity::Width, likeFloatingMemory, true},
+    {"part-of-an-element", Quantity::Width, partOfAnElement, true},
+    {"never-scaled", Lengths, neverScaled, true, true},
+    {"scaled-at-run-time", Quantity::Width | Quantity::XOffset, scaledAtRunTime,
+     true, true},
 };
 
 /// One that applies on any side settles it.
@@ -158,7 +176,8 @@ std::optional<Count> unitOf(const Survey &C, Quantity Asked) {
   for (bool Weak : {false, true})
     for (const Side &Each : Own)
       for (const Clue &Next : Clues) {
-        if (Next.IsWeak != Weak || !(Next.Roles & Asked.Role) || (Weak && Best))
+        if (Next.IsWeak != Weak || !(Next.Roles & Asked.Role) ||
+            (Weak && Best) || (Next.NeedsStrict && !Asked.IsStrict))
           continue;
         Asked.Of = &Each;
         std::optional<Count> Found = Next.Find(C, Asked);

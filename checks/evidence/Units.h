@@ -18,6 +18,8 @@ struct Quantity {
   const Transfer &In;
   /// The side that it belongs to. A width belongs to each in turn.
   const Side *Of = nullptr;
+  /// Clues that are right only about half the time count too.
+  bool IsStrict = false;
 };
 
 /// Why a size is taken to count elements.
@@ -35,6 +37,10 @@ struct Count {
 
 /// The elements that \p Asked counts; nothing if it is in bytes or unknown.
 std::optional<Count> unitOf(const Survey &C, Quantity Asked);
+
+/// The run-time element size that the length of \p T has and the offset of
+/// \p Is lacks, or an invalid one.
+Polynomial scaleMissingFromOffset(const Transfer &T, const Side &Is);
 
 /// The sizeof by which every term of \p Bytes was scaled, if one was.
 const Symbol *scaleOf(const Polynomial &Bytes);

@@ -16,6 +16,8 @@ struct Element {
   llvm::StringRef Name;
   /// It is made of floating-point numbers, in which no one packs bytes.
   bool IsFloating = false;
+  /// Null in evidence that was read back.
+  const ir::Type *Of = nullptr;
 };
 
 /// Where the analysis got an address from. Two that it cannot trace may be one.
@@ -63,6 +65,7 @@ struct Buffer {
   bool Layered = false;
   /// One of several blocks that a loop allocated to fill a table of pointers.
   bool IsTableRow = false;
+  bool IsGlobal = false;
   /// Known from how other objects of a plain struct are filled.
   bool IsPresumed = false;
   /// For a stream's handle: it is known to wait for the default stream, or not.

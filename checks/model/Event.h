@@ -84,6 +84,9 @@ struct Event {
   const ir::Function *In = nullptr;
   const Activation *During = nullptr;
   bool OnDevice = false;
+  /// The tick of the latest call, on any path, to code that was not followed
+  /// and may have used the program's memory.
+  unsigned LastUnseen = 0;
 
   /// Whether \p Earlier came before it on some path that leads here.
   bool follows(const Event &Earlier) const;
@@ -177,6 +180,12 @@ struct Transfer : EventOf<Event::IsTransfer> {
   Size ElementBytes;
   /// A cudaMemcpyKind.
   Size Kind;
+  /// What a set writes.
+  Size Value;
+  /// That is given as a floating-point number, and converted.
+  bool ValueIsFloating = false;
+  /// Where an allocation is told to store its pointer.
+  Pointer StoresAt;
   std::vector<UnsetField> Unset;
   /// For an update of a graph node, the copy that the node had.
   const Transfer *Replaces = nullptr;
@@ -270,7 +279,7 @@ struct UnseenCall : EventOf<Event::IsUnseenCall> {
   std::vector<Use> Uses;
 };
 
-/// The host reads or writes memory that is a side of an asynchronous copy.
+/// The host reads or writes device memory, or a side of an asynchronous copy.
 struct HostUse : EventOf<Event::IsHostUse> {
   Pointer Where;
   Size Bytes;
@@ -323,6 +332,8 @@ public:
   /// Where the program makes a non-blocking stream, if all its kernels run on
   /// such streams and only code that is out of sight calls the entry point.
   Site NonBlockingWorld;
+  /// Device variables whose real address the program has asked for.
+  llvm::DenseSet<const Buffer *> Located;
 
 private:
   std::vector<std::shared_ptr<const Event>> Events;

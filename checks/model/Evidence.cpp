@@ -53,7 +53,8 @@ template <class Archive> void fields(Archive &A, UnsetField &F) {
 template <class Archive> void fields(Archive &A, Transfer &T) {
   A(T.Guards, T.OnDevice, T.Name, T.Does, T.Traits, T.Dst, T.Src, T.Width,
     T.Height, T.Depth, T.Dimensions, T.WidthUnit, T.XUnit, T.PitchUnit,
-    T.ElementBytes, T.Kind, T.Unset, T.Within, T.On);
+    T.ElementBytes, T.Kind, T.Unset, T.Within, T.On, T.Value, T.ValueIsFloating,
+    T.StoresAt);
   row(A, T.Call);
 }
 template <class Archive> void fields(Archive &A, Access &Load) {
@@ -69,7 +70,7 @@ template <class Archive> void fields(Archive &A, Race &R) {
   A(R.Setting, R.Memory, R.Bytes, R.First, R.Second, R.Between);
 }
 template <class Archive> void fields(Archive &A, Evidence &Proof) {
-  A(Proof.Written, Proof.Corrected, Proof.Expected, Proof.Earlier);
+  A(Proof.Written, Proof.Corrected, Proof.Expected, Proof.Earlier, Proof.Scene);
 }
 
 std::string serialize(const Evidence &Proof) { return pack(Proof); }

@@ -23,10 +23,23 @@ struct Evidence {
   };
   using Operation = std::variant<Transfer, Access, NarrowPitch, Race>;
 
+  /// What a witness sets up and looks at. All but the first need no layout.
+  enum SceneType : uint8_t {
+    Layout,    ///< Which bytes the operation moves or reaches.
+    SetValue,  ///< What the elements hold after a set.
+    Symbol,    ///< How a device variable is named.
+    Narrowing, ///< A size that passes through an integer of ElementBytes.
+    Lifetime,  ///< A free, or a use of memory that may be freed.
+    Reach,     ///< Whether the host or a kernel can read the memory.
+    Overwrite, ///< Whether the data of an earlier copy is still there.
+    Result,    ///< Where an allocator stores its pointer.
+  };
+
   Operation Written, Corrected;
   OutcomeType Expected = Fails;
   /// The operations that the fault needs, in the order in which they came.
   std::vector<Operation> Earlier = {};
+  SceneType Scene = Layout;
   /// The symbols and names, once the evidence has been read back.
   std::shared_ptr<const Pool> Owned = nullptr;
 };

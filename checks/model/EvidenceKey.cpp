@@ -21,6 +21,8 @@ public:
       write({&Side->Pitch, &Side->SliceRows, &Side->X, &Side->Y, &Side->Z});
     }
     write({&T.Width, &T.Height, &T.Depth, &T.ElementBytes, &T.Kind});
+    if (T.Value.integer().value_or(0))
+      write({&T.Value});
     for (const UnsetField &Field : T.Unset)
       Out << Field.Path << ';';
   }

@@ -45,6 +45,7 @@ struct Step {
     SizeOf,     ///< It is the size of the type Name.
     Read,       ///< The expression yields it unchanged.
     Computed,   ///< The expression computes it from From and Other.
+    Narrowed,   ///< It was converted to the smaller integer type Of.
     Stored,     ///< It was stored in Name.
     Copied,     ///< The statement copied the struct that holds it to Name.
     Passed,     ///< It was passed to the function Name.

@@ -41,6 +41,9 @@ struct Symbol {
   bool IsElements = false;
   /// Is a pitch, or is computed from one.
   bool HoldsPitch = false;
+  /// An input that stands for a value which the program made, and that was lost
+  /// where paths met or unseen code ran.
+  mutable bool IsMerged = false;
   /// For an input: the struct or pair of parameters that it came in, if any.
   mutable unsigned GivenIn = 0;
   /// For messages only, never evidence.

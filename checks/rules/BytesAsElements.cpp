@@ -109,7 +109,11 @@ static void checkRows(Context &C, const Transfer &T, const Slot &Which,
        scaleOf(T.widthInBytes()) == Scale);
   for (const Side &Each : sidesOf(T))
     if (const Buffer *B = Each.Is.buffer(); B && !T.isAllocation()) {
-      if ((B->*Length).Shape.mentions(Scale) && B->Kind != Buffer::Array)
+      // With the width scaled too, one side that is not sized so is enough.
+      bool IsSizedSo =
+          (B->*Length).Shape.mentions(Scale) && B->Kind != Buffer::Array;
+      if (IsSizedSo && !(Proven && Each.Other.buffer() &&
+                         byteDegree(Each.Other.buffer()->Bytes.Shape) == 1))
         return;
       Proven |= (B->*Length).Shape * Polynomial(Scale) == Shape;
     }

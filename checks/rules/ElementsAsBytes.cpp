@@ -22,7 +22,8 @@ Suspicion &report(Context &C, const Transfer &T, const std::string &Slot,
 }
 
 void checkWidth(Context &C, const Transfer &T) {
-  if (std::optional<Count> Why = unitOf(C, {Quantity::Width, T.Width, T}))
+  if (std::optional<Count> Why =
+          unitOf(C, {Quantity::Width, T.Width, T, nullptr, C.isStrict(T)}))
     corrected(report(C, T, T.Dimensions > 1 ? "width" : "size", T.Width, *Why))
         .Width = T.Width.Shape * Why->Element;
 }
@@ -32,7 +33,8 @@ void checkSide(Context &C, const Transfer &T, const Side &Each) {
                    const char *Name) {
     const Size &Value = Each.Is.*Part;
     if (std::optional<Count> Why =
-            Value.isKnown() ? unitOf(C, {Role, Value, T, &Each}) : std::nullopt)
+            Value.isKnown() ? unitOf(C, {Role, Value, T, &Each, C.isStrict(T)})
+                            : std::nullopt)
       corrected(report(C, T, Each.Prefix + Name, Value, *Why)).*Each.Member.*
           Part = Value.Shape * Why->Element;
   };
@@ -40,6 +42,14 @@ void checkSide(Context &C, const Transfer &T, const Side &Each) {
     Check(Quantity::Pitch, &Endpoint::Pitch, "pitch");
   if (T.xUnit(Each.Is) == Unit::Bytes && !Each.Is.X.is(0))
     Check(Quantity::XOffset, &Endpoint::X, "x offset");
+  if (const Polynomial Scale = scaleMissingFromOffset(T, Each);
+      Scale.isValid() && C.isStrict(T))
+    (corrected(C.report(T, Each.Prefix + "offset", nullptr,
+                        phrase("the {0}pointer moves by bytes, but its offset "
+                               "lacks the factor {1} that the size has",
+                               Each.Prefix, amount({Scale, T.Width.Path})))).*
+     Each.Member)
+        .Linear.Offset = T.widthInBytes();
 }
 
 /// A thread's or a loop's number that moves a byte offset by single bytes.
@@ -113,7 +123,7 @@ static void checkAll(Context &C) {
 template <> Rule declare<Checks::ElementsAsBytes>() {
   return Rule("cuda-elements-as-bytes", "an element count where bytes belong",
               checkAll)
-      .hasStrict()
+      .judgesAlone()
       .supersedes(Checks::BytesAsElements)
       .explains(Layout)
       .excusedOnlyOnSameMemory()

@@ -97,8 +97,7 @@ static void checkNode(Context &C, const Transfer &T) {
             ? checkHandleAsPointer(C, T, Each)
             : is2DArray(Each.Is.buffer()) && checkShape(C, T, Each))
       return;
-  if (checkUpdate(C, T) || !T.Unset.empty() || !T.isNvidia() ||
-      !C.option("Strict", T))
+  if (checkUpdate(C, T) || !T.Unset.empty() || !T.isNvidia() || !C.isStrict(T))
     return;
   for (const Side &Each : sidesOf(T))
     if (Each.Is.isArray() && is2DArray(Each.Is.buffer())) {

@@ -150,9 +150,59 @@ static void checkRows(Context &C, const Transfer &T, const Side &Each) {
                                       : B.Pitch.Shape / T.ElementBytes.Shape;
 }
 
+/// The bytes that \p Padded rounds up, if it is `(bytes + a - 1) / a * a`.
+static Polynomial unpadded(const Symbol &Padded) {
+  std::optional<int64_t> Grain = integerOf(Padded.Right);
+  return Padded.Kind == Symbol::Quotient && Grain
+             ? valueOf(Padded.Left) - (*Grain - 1)
+             : Polynomial::invalid();
+}
+
+/// A flat copy across rows that the program pads by itself.
+static void checkPaddedByHand(Context &C, const Transfer &T, const Side &Each) {
+  const Buffer *B = Each.Is.buffer();
+  if (!B || B->Kind != Buffer::Linear || T.Dimensions > 1 ||
+      T.Does != api::Action::Copy || !Each.Is.Linear.Offset.is(0))
+    return;
+  const Symbol *Padded = B->Bytes.Shape.find(
+      [](const Symbol &S) { return S.Kind == Symbol::Quotient; });
+  if (!Padded)
+    return;
+  const Polynomial Row = unpadded(*Padded);
+  const Polynomial Pitch = Polynomial(Padded) * valueOf(Padded->Right);
+  const Polynomial Rows = valueOf(B->Bytes.Shape) / Pitch;
+  if (!Row.isValid() || !sameValue(T.widthInBytes(), Row * Rows))
+    return;
+  // Memory that is only rounded up for its size has no rows.
+  for (const Advance &A : C.Run.all<Advance>()) {
+    if (A.Base.Into.get() != B || !A.Count.Shape.mentions(Padded))
+      continue;
+    const Polynomial Scale = std::max(B->Holds.Bytes, 1U);
+    const bool CountsElements = byteDegree(Padded->Left) == 0;
+    const Polynomial Unit = CountsElements ? Scale : 1;
+    if (Rows / Unit == 1)
+      return;
+    Suspicion &S = C.report(
+        T, "layout", nullptr,
+        phrase("{0} has padded rows, but {1} {2} it as if they were packed",
+               nameOf(*B), quoted(T.Name),
+               &Each.Is == &T.Dst ? "writes" : "reads"));
+    S.Because = {allocationOf(*B), {A.At, "a padded row is skipped here"}};
+    Transfer &Right = corrected(S);
+    Right.Call = api::findFunction("cudaMemcpy2D", 8);
+    Right.Traits = 0;
+    Right.Dimensions = 2;
+    Right.Width = Right.Dst.Pitch = Right.Src.Pitch = Row * Unit;
+    Right.Height = Rows / Unit;
+    (Right.*Each.Member).Pitch = Pitch * Unit;
+    return;
+  }
+}
+
 static void checkAll(Context &C) {
   for (const Transfer &T : C.transfers())
     for (const Side &Each : sidesOf(T)) {
+      checkPaddedByHand(C, T, Each);
       if (T.isAllocation() || !hasPaddedRows(C, Each.Is.buffer(), T))
         continue;
       if (T.Dimensions > 1 && !T.isOneRow())

@@ -77,12 +77,6 @@ static Suspicion &report(Context &C, const Transfer &T, const Side &Each,
   return S;
 }
 
-/// The expression, if it is written as an argument of the call itself.
-static Site argumentOf(const Transfer &T, const Size &S) {
-  return S.Path && S.Path->At.Editable && T.At.contains(S.Path->At) ? S.Path->At
-                                                                    : Site();
-}
-
 static bool checkSwapped(Context &C, const Transfer &T) {
   auto Belongs = [&](const Endpoint &Is, const Endpoint &Other) {
     return Is.buffer() && Is.buffer()->Kind == Buffer::Pitched &&
@@ -142,6 +136,19 @@ static bool checkSwapped(Context &C, const Transfer &T) {
   return true;
 }
 
+/// The slice height is the array's own, so the copy takes a block out of it.
+/// Yet the pitch is that block's width.
+static bool isWidthOfBlock(const Transfer &T, const Endpoint &Is) {
+  const Buffer &B = *Is.buffer();
+  return B.Kind != Buffer::Pitched && B.Width.isKnown() &&
+         Is.SliceRows.Shape == B.Rows.Shape &&
+         !sameValue(T.Height.Shape, B.Rows.Shape) &&
+         Is.Pitch.Shape == T.Width.Shape && !Is.Pitch.integer() &&
+         !valueOf(Is.Pitch.Shape).find([&](const Symbol &S) {
+           return valueOf(B.Width.Shape).mentions(&S) || isTested(T, &S);
+         });
+}
+
 static bool checkPitch(Context &C, const Transfer &T, const Side &Each) {
   Polynomial Pitch = T.pitchInBytes(Each.Is);
   Polynomial Width = T.widthInBytes();
@@ -196,6 +203,22 @@ static bool checkPitch(Context &C, const Transfer &T, const Side &Each) {
                   nameOf(*B), amount(Row)));
     return true;
   }
+  if (B && isWidthOfBlock(T, Each.Is)) {
+    report(C, T, Each, B->Width.Shape,
+           phrase("{it} is the width of the block that is copied, but the rows "
+                  "of {0} have {1} bytes",
+                  nameOf(*B), amount(B->Width)));
+    return true;
+  }
+  constexpr int64_t TensorAlignment = 16;
+  if (std::optional<int64_t> Bytes = integerOf(Pitch);
+      Bytes && *Bytes % TensorAlignment &&
+      llvm::is_contained(T.Call->Roles, api::Role::TensorType)) {
+    report(C, T, Each, llvm::alignTo(*Bytes, TensorAlignment),
+           phrase("the stride is {0} bytes, but {1} needs a multiple of {2}",
+                  *Bytes, quoted(T.Name), TensorAlignment));
+    return true;
+  }
   bool IsZero = Pitch.isZero();
   if (IsZero ? T.has(api::ZeroMeansPacked) || !Width.isValid() ||
                    Width.isZero() || !T.Height.isKnown() ||
@@ -208,6 +231,16 @@ static bool checkPitch(Context &C, const Transfer &T, const Side &Each) {
                 Each.Prefix, amount({Pitch, Each.Is.Pitch.Path}),
                 amount({Width, T.Width.Path}), quoted(T.Name)));
   return true;
+}
+
+/// A part of a cube would have one of them twice, or a constant.
+static bool hasThreeVariableAxes(const Transfer &T) {
+  const Symbol *Rows = T.Height.Shape.asSymbol();
+  const Symbol *Slices = T.Depth.Shape.asSymbol();
+  return Rows && Slices && Rows != Slices && Rows->Kind == Symbol::Input &&
+         Slices->Kind == Symbol::Input && T.Width.isKnown() &&
+         !T.Width.integer() && !T.Width.Shape.mentions(Slices) &&
+         !T.Width.Shape.mentions(Rows) && !isTested(T, Slices);
 }
 
 static void checkSliceHeight(Context &C, const Transfer &T, const Side &Each) {
@@ -232,6 +265,10 @@ static void checkSliceHeight(Context &C, const Transfer &T, const Side &Each) {
                        Each.Is.Pitch.Shape * Right * T.Depth.Shape)) {
     Why = phrase("that is the depth; the slices of {0} have {1} rows",
                  nameOf(*B), amount(Right));
+  } else if (Rows == T.Depth.Shape && hasThreeVariableAxes(T) &&
+             !hasKnownSize(B)) {
+    Why = phrase("that is the depth; the copy has {0} rows in each",
+                 amount(Right));
   } else {
     return;
   }

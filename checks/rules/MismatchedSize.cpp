@@ -1,17 +1,9 @@
 // cuda-mismatched-size
-#include "api/Cudafor.h"
 #include "diagnose/Rule.h"
+#include "evidence/ElementTypes.h"
+#include "evidence/ForeignSizes.h"
 
 namespace cudatidy::rules {
-
-constexpr unsigned PointerBytes = 8;
-
-/// Whether the memory's size can be relied on.
-static bool isKnown(const Buffer *B) {
-  return B && B->Kind != Buffer::Foreign &&
-         !api::hasInferredUnit(B->Allocator) &&
-         !(B->Allocator && (B->Allocator->Traits & api::GrowsInPlace));
-}
 
 /// A pointer or an offset that varies starts no lower than without that part.
 static Polynomial lowest(const Polynomial &Offset) {
@@ -30,49 +22,39 @@ static bool exceeds(const Polynomial &Start, const Polynomial &Length,
          provablyExceeds(lowest(Start) + Length, Room);
 }
 
-static bool checkSizeOfType(Context &C, const Transfer &T) {
-  const Step *Scale = findStep(
-      T.Width.Path, [](const Step &S) { return S.Kind == Step::SizeOf; });
-  const Symbol *Used = Scale ? Scale->Shape.asSymbol() : nullptr;
-  if (!Used || !T.Width.Shape.mentions(Used) || byteDegree(T.Width.Shape) != 1)
+static bool checkSizeOfType(Context &C, const Transfer &T,
+                            const std::optional<WrongSizeOf> &Wrong) {
+  if (!Wrong || (Wrong->IsDoubtful && !C.isStrict(T)))
     return false;
-  const Element &Held = T.Dst.memory().To;
-  bool OfPointer = Scale->Of->Kind == ir::Type::Pointer;
-  Polynomial Count = T.Width.Shape / Polynomial(Used);
-  for (const Side &Each : sidesOf(T)) {
-    const Element &To = Each.Is.memory().To;
-    if (To.Kind != Element::Data || To.Bytes < 2 || To.Bytes != Held.Bytes ||
-        Used->Definition == To.Bytes)
-      return false;
-    // Unless it is a pointer's, the other size may be meant: a field of each
-    // struct, or scratch memory put to a new use.
-    const Buffer *B = Each.Is.buffer();
-    Polynomial Whole = Count * C.sizeOf(To.Bytes);
-    if (OfPointer
-            ? T.isAllocation() && To.Bytes < PointerBytes
-            : T.Does != api::Action::Copy || Count.asInteger() || !isKnown(B) ||
-                  llvm::none_of(
-                      C.usage(B).Spans,
-                      [&](const Span &S) {
-                        return S.Kind == Span::Allocated &&
-                               (S.Bytes.Shape == Whole ||
-                                S.Bytes.Shape == Whole * T.Height.Shape);
-                      }))
-      return false;
-  }
-  if (OfPointer && Scale->Of->Element->Name != Held.Name)
-    return false;
+  const Step &Measure = *Wrong->Measure;
   Suspicion &S = C.report(
       T, "size", T.Width.Path,
-      phrase("this is the size of {0}, but the elements are {1}, of {2} "
-             "bytes",
-             OfPointer ? "a pointer" : quoted(measuredName(*Scale)),
-             quoted(pointeeName(T.Dst.memory())), Held.Bytes));
-  S.At = Scale->At;
-  if (isKnown(T.Dst.buffer()) && !T.isAllocation())
-    S.Because.push_back(allocationOf(*T.Dst.buffer()));
-  corrected(S).Width = Count * C.sizeOf(Held.Bytes);
+      phrase("this is the size of {0}, but the elements are {1}{2}",
+             Measure.Of->Kind == ir::Type::Pointer
+                 ? "a pointer"
+                 : quoted(measuredName(Measure)),
+             Wrong->Meant.empty() ? "records" : quoted(Wrong->Meant),
+             Wrong->Bytes ? phrase(", of {0} bytes", Wrong->Bytes) : ""));
+  S.At = Measure.At;
+  S.Because.push_back(Wrong->Shown);
+  if (T.isAllocation() && Measure.Of->Size > Wrong->Bytes) {
+    S.Message += "; that wastes memory";
+    S.Proof.Expected = Evidence::Caution;
+  }
+  // A witness takes a type that is twice as large for one that may differ.
+  const bool Differs = Wrong->Bytes && Wrong->Bytes != Measure.Of->Size;
+  if (!Differs)
+    S.worksOnly("while both have one size");
+  corrected(S).Width = T.Width.Shape / Measure.Shape *
+                       C.sizeOf(Differs ? Wrong->Bytes : 2 * Measure.Of->Size);
   return true;
+}
+
+/// Either the use or the allocation is wrong; a witness enlarges the latter.
+static BufferRef enlarged(const Buffer &B, const Polynomial &Bytes) {
+  auto Larger = std::make_shared<Buffer>(B);
+  Larger->Bytes = Bytes;
+  return Larger;
 }
 
 static bool checkAxes(Context &C, const Transfer &T, const Side &Each) {
@@ -156,7 +138,12 @@ static llvm::SmallVector<Reach, 3> reachesOf(Context &C, const Transfer &T,
     return {{Extent, "bytes", Offset + X + FirstRow * Pitch,
              (Rows - 1) * Pitch + Width, B.Bytes.Shape}};
   llvm::SmallVector<Reach, 3> All;
-  if (Polynomial Skipped = Offset / Pitch; byteDegree(Skipped).value_or(0) == 0)
+  // A start within a row skips none.
+  Polynomial Whole = Offset.isValid() ? 0 : Offset;
+  for (const Term &Part : Offset.terms())
+    if (Part.Numerator < 0 || holdsPitch(Polynomial(Part)))
+      Whole = Whole + Polynomial(Part);
+  if (Polynomial Skipped = Whole / Pitch; byteDegree(Skipped).value_or(0) == 0)
     All.push_back({Extent, "rows", Skipped + FirstRow, Rows,
                    B.Rows.Shape * B.Slices.Shape});
   // A copy may take some of the padding along.
@@ -207,24 +194,128 @@ static bool checkOverrun(Context &C, const Transfer &T, const Side &Each) {
   return false;
 }
 
-static void checkAll(Context &C) {
-  for (const Transfer &T : C.transfers()) {
-    if (T.Does == api::Action::Surface || isUnrelatedHostMemory(T, C) ||
-        T.Width.is(0) || T.Height.is(0) || T.Depth.is(0) ||
-        (T.WidthUnit == api::Unit::Bytes && checkSizeOfType(C, T)) ||
-        T.isAllocation() || T.has(api::WidthIsLimit))
+static bool checkSliceOffset(Context &C, const Transfer &T, const Side &Each,
+                             const Volumes &Products) {
+  std::optional<SliceOffset> Found = Products.findSliceOffset(T, Each.Is);
+  if (!Found)
+    return false;
+  const Size &Offset = Each.Is.Linear.Offset;
+  const Polynomial Slices(Found->Slices);
+  Suspicion &S = C.report(
+      T, Each.Prefix + "offset", nullptr,
+      phrase("{0} counts slices of {1} elements, but moves the {2}pointer by "
+             "single ones",
+             amount({Slices, Offset.Path}), amount(Found->Each), Each.Prefix));
+  S.Because.push_back(Found->Shown);
+  (corrected(S).*Each.Member).Linear.Offset =
+      Offset.Shape +
+      Offset.Shape.strideOf(Found->Slices) * Slices * (Found->Each - 1);
+  return true;
+}
+
+static bool checkForeignSize(Context &C, const Transfer &T, const Side &Each) {
+  const Buffer *B = Each.Is.buffer();
+  const Polynomial Extra = extraFactor(T, Each.Is);
+  if (!Extra.isValid() && !isSizedForOther(C, T, Each.Is))
+    return false;
+  const Phrase Used = amount({T.widthInBytes(), T.Width.Path});
+  Suspicion &S = C.report(
+      T, "size", T.Width.Path,
+      Extra.isValid()
+          ? phrase("{0} goes on for {1} times the bytes that {2} has",
+                   quoted(T.Name), amount({Extra, T.Width.Path}), nameOf(*B))
+          : phrase(
+                "{0} goes on for {1} bytes, but {2} was made for it with {3}",
+                quoted(T.Name), Used, nameOf(*B), amount(B->Bytes)));
+  S.Because.push_back(allocationOf(*B));
+  (corrected(S).*Each.Member).Linear.Into = enlarged(*B, T.widthInBytes());
+  return true;
+}
+
+/// A kernel that is told to go on for more elements than there are.
+static void checkBound(Context &C, const Access &A) {
+  const Buffer *B = A.Where.Into.get();
+  if (!A.OnDevice || !hasKnownSize(B) || B->Kind != Buffer::Linear ||
+      !lowest(A.Where.Offset.Shape).isZero())
+    return;
+  const auto Bounds = boundsOf(A);
+  // Any other test of a thread's place or data may stop it sooner.
+  size_t Tests = 0;
+  for (const Guard *G = A.Guards.get(); G; G = G->Older.get())
+    if (varies(G->Left.Shape) || varies(G->Right.Shape))
+      Tests += llvm::any_of(Bounds,
+                            [&](const Bound &Each) {
+                              return Each.Limit.Path &&
+                                     Each.Limit.Path == G->Right.Path;
+                            })
+                   ? 0
+                   : 1;
+  for (const Bound &Each : Bounds) {
+    const Polynomial End = Each.Stride * Each.Limit.Shape;
+    auto IsRival = [&](const Bound &Other) {
+      return &Other != &Each && Other.Stride == Each.Stride;
+    };
+    if (Tests || !Each.Limit.Path || llvm::any_of(Bounds, IsRival) ||
+        byteDegree(Each.Limit.Shape) != 0 ||
+        findCount(B->Bytes.Shape, C.usage(B)) ||
+        !provablyExceeds(End - Each.Stride + A.Where.To.Bytes, B->Bytes.Shape))
       continue;
+    Suspicion &S = C.report(
+        A, "bound", Each.Limit.Path,
+        phrase("this bound takes a kernel through {0} bytes, but {1} has {2}",
+               amount({End, Each.Limit.Path}), nameOf(*B), amount(B->Bytes)));
+    if (const Step *Argument = findStep(Each.Limit.Path, [](const Step &P) {
+          return P.Kind == Step::Passed;
+        }))
+      S.At = Argument->At;
+    S.Because.push_back(allocationOf(*B));
+    correctedAccess(S).Where.Into = enlarged(*B, End);
+    return;
+  }
+}
+
+static void checkTransfer(Context &C, const Transfer &T,
+                          const Volumes &Products) {
+  const std::optional<WrongSizeOf> Wrong = findWrongSizeOf(C, T);
+  const bool HasRoom = !T.isAllocation() && !T.has(api::WidthIsLimit);
+  // An overrun is stronger evidence than declared types alone.
+  if (HasRoom && !(Wrong && Wrong->IsProven))
     for (const Side &Each : sidesOf(T))
-      if (isKnown(Each.Is.buffer()) &&
+      if (hasKnownSize(Each.Is.buffer()) &&
           (Each.Is.isArray() || Each.Is.isLinear()) &&
           (checkAxes(C, T, Each) || checkOverrun(C, T, Each)))
-        break;
-  }
+        return;
+  if (checkSizeOfType(C, T, Wrong) || !HasRoom)
+    return;
+  for (const Side &Each : sidesOf(T))
+    if (checkSliceOffset(C, T, Each, Products))
+      return;
+  if (!C.isStrict(T) || llvm::any_of(sidesOf(T), [&](const Side &Each) {
+        return checkForeignSize(C, T, Each);
+      }))
+    return;
+  if (hasForeignHeight(T))
+    corrected(C.report(T, "height", T.Height.Path,
+                       phrase("{it} belongs to another object than the "
+                              "pointer, pitch and width of {0}",
+                              quoted(T.Name))))
+        .Height = T.Height.Shape + 1;
+}
+
+static void checkAll(Context &C) {
+  const Volumes Products(C.Run);
+  for (const Transfer &T : C.transfers())
+    if (T.Does != api::Action::Surface && !isUnrelatedHostMemory(T, C) &&
+        !T.Width.is(0) && !T.Height.is(0) && !T.Depth.is(0))
+      checkTransfer(C, T, Products);
+  for (const Access &A : C.Run.all<Access>())
+    checkBound(C, A);
 }
 
 template <> Rule declare<Checks::MismatchedSize>() {
   return Rule("cuda-mismatched-size",
               "a size that does not fit the memory or its type", checkAll)
+      .judgesAlone()
       .supersedes(Checks::WrongDirection);
 }
 

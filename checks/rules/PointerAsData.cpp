@@ -1,6 +1,7 @@
 // cuda-pointer-as-data
 #include "api/Cudafor.h"
 #include "diagnose/Edits.h"
+#include "evidence/ElementTypes.h"
 
 namespace cudatidy::rules {
 
@@ -110,10 +111,25 @@ static void checkValueAsAddress(Context &C, const Transfer &T) {
         fortranEdit(T.At, (T.Name + "(" + T.At.text() + ")").str(), *T.In)};
 }
 
+/// `cudaMalloc((void **)p, n)`, where `p` points to data.
+static void checkAllocator(Context &C, const Transfer &T) {
+  const Element &Target = T.StoresAt.To;
+  // An address may be kept in an integer of its size, or in raw bytes.
+  if (!isNumber(Target.Of) || Target.Bytes == 1 ||
+      (Target.Bytes == PointerBytes && !Target.IsFloating) ||
+      T.Call->Roles[0] != api::Role::OutPointer || isFortran(T.In))
+    return;
+  C.report(T, Evidence::Result, T, T.StoresAt.Offset.Path,
+           phrase("{it} points to {0}, but {1} needs the address of a pointer",
+                  quoted(Target.Name), quoted(T.Name)));
+}
+
 static void checkAll(Context &C) {
   for (const Transfer &T : C.transfers())
     if (T.Call == &api::valueAsAddress())
       checkValueAsAddress(C, T);
+    else if (T.isAllocation())
+      checkAllocator(C, T);
     else if (T.Does == api::Action::Copy || T.Does == api::Action::Set)
       for (const Side &Each : sidesOf(T))
         if (Each.Is.isLinear() && Each.Is.buffer())

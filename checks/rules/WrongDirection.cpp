@@ -17,6 +17,45 @@ static bool contradicts(Space Claimed, Space Is) {
          (Claimed == Space::Device && Is == Space::Host);
 }
 
+/// Pinned memory that no kernel is given is not meant as the device's.
+static bool isPinnedButClaimed(const Context &C, const Endpoint &Side) {
+  return Side.Claimed == Space::Device && spaceOf(Side) == Space::Pinned &&
+         llvm::none_of(C.Run.all<Launch>(), [&](const Launch &L) {
+           return llvm::any_of(L.Memory, [&](const Pointer &P) {
+             return P.Into.get() == Side.buffer();
+           });
+         });
+}
+
+/// Whether the statement at \p At lies in a branch within \p N.
+static bool isInBranch(const ir::Node &N, const Site &At, bool Inside = false) {
+  Inside |= N.Kind == ir::Op::If || N.Kind == ir::Op::Switch;
+  return (Inside && N.At.key() == At.key()) ||
+         llvm::any_of(N.Kids, [&](const ir::Node &Kid) {
+           return isInBranch(Kid, At, Inside);
+         });
+}
+
+/// Whether nothing but a loop's bound has been tested since \p B was made, so
+/// that the branch which made it leads to \p T.
+static bool isReachedFrom(const Context &C, const Buffer &B,
+                          const Transfer &T) {
+  // Guards alone do not show a branch: paths that meet in it lose theirs.
+  Site At = T.At;
+  for (const Activation *Run = T.During; Run; At = Run->At, Run = Run->Caller)
+    if (isInBranch(Run->Function->Body, At))
+      return false;
+  for (const Transfer &Made : C.Run.all<Transfer>()) {
+    if (!Made.isAllocation() || Made.Dst.buffer() != &B || !Made.Guards)
+      continue;
+    const Guard *G = T.Guards.get();
+    while (G && G != Made.Guards.get() && varies(G->Left.Shape))
+      G = G->Older.get();
+    return G == Made.Guards.get() && !(T.Kind.Path && T.Kind.Path->From);
+  }
+  return false;
+}
+
 static Space rightClaim(const Endpoint &Side) {
   Space Is = spaceOf(Side);
   return Is == Space::Pinned                        ? Space::Host
@@ -30,12 +69,13 @@ static void checkCopy(Context &C, const Transfer &T) {
       A && B && A->IsPresumed && B->IsPresumed && A->At.key() == B->At.key())
     return;
   auto Sides = sidesOf(T);
-  const Side *Wrong = llvm::find_if(Sides, [](const Side &Each) {
-    return contradicts(Each.Is.Claimed, spaceOf(Each.Is));
+  const Side *Wrong = llvm::find_if(Sides, [&](const Side &Each) {
+    return contradicts(Each.Is.Claimed, spaceOf(Each.Is)) ||
+           isPinnedButClaimed(C, Each.Is);
   });
   bool LeftZero = T.Kind.is(0) && hasStep(T.Kind.Path, Step::Cleared) &&
                   !hasStep(T.Kind.Path, Step::Stored);
-  if (Wrong == Sides.end() || (LeftZero && !C.option("Strict", T)))
+  if (Wrong == Sides.end() || (LeftZero && !C.isStrict(T)))
     return;
 
   Space To = rightClaim(T.Dst);
@@ -57,7 +97,9 @@ static void checkCopy(Context &C, const Transfer &T) {
              : T.Kind.isKnown() ? "the kind says"
                                 : quoted(T.Name) + " expects",
              Wrong->Prefix, OnDevice ? "host" : "device",
-             OnDevice ? "device" : "host",
+             OnDevice                              ? "device"
+             : spaceOf(Wrong->Is) == Space::Pinned ? "pinned host"
+                                                   : "host",
              Reversed && !NamesArray
                  ? "; the direction or the order of the arguments is reversed"
                  : "",
@@ -78,6 +120,8 @@ static void checkCopy(Context &C, const Transfer &T) {
     S.About = Direction;
   S.Clash = {T.Kind.Path, Wrong->Is.memory().Offset.Path};
   S.MayBeOwnMistake = Reversed && !hasStep(T.Kind.Path, Step::Passed);
+  S.StandsAlone =
+      Wrong->Is.buffer() && isReachedFrom(C, *Wrong->Is.buffer(), T);
   if (Tolerated)
     S.Proof.Expected = Evidence::Tolerated;
   Transfer &Right = corrected(S);
@@ -114,14 +158,6 @@ static void checkCopy(Context &C, const Transfer &T) {
             nullptr,
             {{Written->At, llvm::formatv("{0}Memcpy{1}To{2}", Vendor,
                                          Word(From), Word(To))}}};
-}
-
-/// Whether \p Earlier has run whenever \p Later does, as far as guards show.
-static bool isOnPathTo(const Event &Earlier, const Event &Later) {
-  const Guard *G = Later.Guards.get();
-  while (G && G != Earlier.Guards.get())
-    G = G->Older.get();
-  return G == Earlier.Guards.get() && Later.follows(Earlier);
 }
 
 /// With no allocation in sight: a copy back that names the same direction.
@@ -192,6 +228,10 @@ template <> Rule declare<Checks::WrongDirection>() {
   return Rule("cuda-wrong-direction",
               "a direction that contradicts where the memory is", checkAll)
       .hasStrict()
+      .neutralPaths([](const Transfer &T) {
+        return spaceOf(T.Dst) == Space::Unknown &&
+               spaceOf(T.Src) == Space::Unknown;
+      })
       .supersedes(Checks::NarrowCopy);
 }
 

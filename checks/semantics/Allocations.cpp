@@ -20,6 +20,7 @@ void Request::allocate(Transfer &T) {
       Target ? findField(*Target, "ptr") : std::nullopt;
   const ir::Type *Of = Target ? Target->Element : nullptr;
 
+  T.StoresAt = M.pointer(Where, S);
   Buffer New;
   New.Name = nameIn(find(Role::OutPointer)->At.text());
   New.At = At;
@@ -102,6 +103,8 @@ void Request::describeArray() {
 
 void Request::locate() {
   Value Found = value(Role::Src);
+  if (has(Role::OutPointer))
+    M.noteLocated(Found);
   Polynomial Bytes = Found.Kind == Value::Address
                          ? W.buffer(Found.Object)->Bytes.Shape
                          : Polynomial::invalid();

@@ -79,16 +79,19 @@ void Request::gatherFields(const Value &Where, const ir::Type *Record,
 }
 
 void Request::gather(Role Means, Value V, const ir::Node &Argument) {
-  if (Means == Role::Fields) {
+  if (Means == Role::Fields || Means == Role::Attributes) {
     // The argument's own type holds even if the memory was made as another.
     const ir::Type *Record =
         Argument.Of && Argument.Of->Element ? Argument.Of->Element : V.Pointee;
     return gatherFields(V, Record, "", Argument);
   }
-  if (Means == Role::DstPitch && V.Kind == Value::Address && V.Pointee &&
+  // The first of a tensor map's dimensions, and of its strides.
+  if ((Means == Role::Width || Means == Role::DstPitch) &&
+      V.Kind == Value::Address && V.Pointee &&
       V.Pointee->Kind == ir::Type::Integer)
-    V = M.load(S, V, V.Pointee); // The first of a tensor map's strides.
+    V = M.load(S, V, V.Pointee);
   Entry New;
+  New.Of = Means == Role::Value ? Argument.Of : nullptr;
   New.Holds = std::move(V);
   New.At = Argument.At;
   Entries.emplace_back(Means, std::move(New));
@@ -194,7 +197,8 @@ void callApi(Interpreter &M, const ApiCall &Call, State &S) {
        ++Number) {
     Request Asked(M, Call, S, Number);
     for (auto [Means, V, Argument] : llvm::zip(Row.Roles, Values, Arguments)) {
-      bool IsList = (Row.Traits & api::Batch) && Means != Role::Count;
+      bool IsList = (Row.Traits & api::Batch) && Means != Role::Count &&
+                    Means != Role::Attributes;
       if (Means != Role::Skip)
         Asked.gather(
             Means, IsList ? entryOf(V, Number, Means, Argument, M, Call, S) : V,

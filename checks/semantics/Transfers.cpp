@@ -66,6 +66,12 @@ static int64_t channelBytes(int64_t Format) {
   return Format == U32 || Format == S32 || Format == Float ? 4 : 0;
 }
 
+/// The bytes in an element of a CUtensorMapDataType; 0 for the packed ones.
+static int64_t tensorElementBytes(int64_t Type) {
+  static constexpr int64_t Bytes[] = {1, 2, 4, 4, 8, 8, 2, 4, 8, 2, 4, 4, 4};
+  return uint64_t(Type) < std::size(Bytes) ? Bytes[Type] : 0;
+}
+
 Polynomial Request::elementBytes(const Transfer &T) const {
   auto SizeOf = [&](int64_t Bytes) {
     return Bytes > 0 ? Polynomial(W.Symbols.sizeOf(Bytes))
@@ -75,6 +81,9 @@ Polynomial Request::elementBytes(const Transfer &T) const {
     Size Given = size(Role::ElementBytes);
     return Given.integer() ? SizeOf(*Given.integer()) : Given.Shape;
   }
+  if (has(Role::TensorType))
+    return SizeOf(
+        tensorElementBytes(size(Role::TensorType).integer().value_or(-1)));
   if (has(Role::Format)) {
     std::optional<int64_t> Format = size(Role::Format).integer();
     std::optional<int64_t> Count = size(Role::Channels).integer();
@@ -118,6 +127,11 @@ Transfer Request::transfer() {
   // cudaBindTexture's default size stands for all of the memory.
   if (T.has(api::WidthIsLimit) && T.Width.integer() >= int64_t(UINT32_MAX))
     T.Width = {};
+  T.Value = size(Role::Value);
+  if (const Entry *Given = find(Role::Value))
+    T.ValueIsFloating = Given->Of && Given->Of->IsFloating;
+  if (T.ValueIsFloating)
+    T.Value.Path = M.step(Step::Read, find(Role::Value)->At, {}, T.Value.Shape);
   T.Kind = size(Role::Kind);
   if (std::optional<int64_t> Kind = T.Kind.integer();
       Kind && *Kind >= 0 && *Kind < 4) {
@@ -142,8 +156,9 @@ Transfer Request::transfer() {
       continue;
     M.use(Field.Holds.Number.Path);
     // In a driver struct, no memory type and no chosen pointer may be zero.
-    bool Needed = has(Role::DstType) && Means >= Role::Dst &&
-                  Means <= Role::SrcType && Row.Owner == api::Vendor::Cuda;
+    bool Needed = Means == Role::Chosen ||
+                  (has(Role::DstType) && Means >= Role::Dst &&
+                   Means <= Role::SrcType && Row.Owner == api::Vendor::Cuda);
     if (!Field.Path.empty() && (Field.Holds.Kind == Value::Unset ||
                                 (Needed && Field.Holds.Kind == Value::Zeroes)))
       T.Unset.push_back({Field.Path.str(), Field.Holds.Number.Path, Means});

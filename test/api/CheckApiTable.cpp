@@ -20,7 +20,7 @@ static bool isOneOf(Role Means, std::initializer_list<Role> Roles) {
 static bool typeSuits(Role Means, QualType T, bool IsList) {
   if (Means == Role::Skip || Means == Role::Required || Means == Role::Reserved)
     return true;
-  if (Means == Role::Fields) {
+  if (Means == Role::Fields || Means == Role::Attributes) {
     const RecordDecl *Record =
         (T->isPointerType() ? T->getPointeeType() : T)->getAsRecordDecl();
     return Record && !api::findLayouts(Record->getName()).empty();
@@ -79,6 +79,7 @@ static const FieldDecl *findField(const RecordDecl *Record, StringRef Path) {
 namespace {
 struct Tally {
   unsigned Functions = 0, Layouts = 0, Mismatches = 0;
+  llvm::SetVector<const api::Length *> Lengths;
 
   void expect(bool Fits, StringRef Owner, StringRef Part) {
     if (Fits)
@@ -87,7 +88,32 @@ struct Tally {
     llvm::outs() << "mismatch: " << Owner << ": " << Part << "\n";
   }
 
+  /// A count must be an integer, and its memory a pointer or an address.
+  void checkLengths(const FunctionDecl &F) {
+    auto Find = [&](StringRef Name) -> const ParmVarDecl * {
+      for (const ParmVarDecl *Each : F.parameters())
+        if (!Name.empty() &&
+            (Each->getName() == Name ||
+             std::to_string(Each->getFunctionScopeIndex()) == Name))
+          return Each;
+      return nullptr;
+    };
+    for (const api::Length &Row : api::lengths()) {
+      const ParmVarDecl *Memory = Find(Row.Memory), *Count = Find(Row.Count);
+      if (!F.getIdentifier() || !F.getName().starts_with(Row.Prefix) ||
+          !Count || (!Memory && !Row.Memory.empty()))
+        continue;
+      const ParmVarDecl *Datatype = Find(Row.Datatype);
+      if (Count->getType()->isIntegerType() &&
+          (!Memory || typeSuits(Role::Dst, Memory->getType(), false)) &&
+          (Row.Datatype.empty() ||
+           (Datatype && Datatype->getName().contains("type"))))
+        Lengths.insert(&Row);
+    }
+  }
+
   void check(const FunctionDecl &F) {
+    checkLengths(F);
     if (!F.getIdentifier() || !F.isFirstDecl() ||
         !api::isKnownFunction(F.getName()))
       return;
@@ -149,5 +175,7 @@ int main(int Count, char **Arguments) {
       *Unit->getASTContext().getTranslationUnitDecl()));
   llvm::outs() << Result.Functions << " functions and " << Result.Layouts
                << " layouts fit\n";
+  for (const api::Length *Row : Result.Lengths)
+    llvm::outs() << "length: " << Row->Prefix << " " << Row->Count << "\n";
   return Result.Mismatches != 0;
 }

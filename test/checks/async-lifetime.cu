@@ -35,7 +35,7 @@ void registered(float *d, size_t bytes, cudaStream_t s) {
   cudaMemcpyAsync(d, g, bytes, Up, s);
   cudaHostUnregister(g);
   free(g);
-  cudaMemcpyAsync(d, h, bytes, Up, s);
+  cudaMemcpyAsync(d + 1, h, bytes, Up, s);
   free(h);
   // CHECK: :[[@LINE-1]]:3: warning: 'h' is freed while a copy from it may still be queued
 }

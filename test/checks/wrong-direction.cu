@@ -22,7 +22,6 @@ void kinds(size_t bytes) {
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'host' is pageable host memory
 
   cudaMemcpy(host, d, bytes, cudaMemcpyDefault);
-  cudaMemcpy(d, pinned, bytes, cudaMemcpyDeviceToDevice);
   cudaMemcpy(managed, d, bytes, cudaMemcpyDeviceToHost);
   cudaMemcpy(managed, host, bytes, cudaMemcpyHostToDevice);
 }
@@ -95,4 +94,25 @@ void arrayAndDeviceMemory(size_t w, size_t h) {
   cudaMemcpy2DToArray(array, 0, 0, d, row, row, h, cudaMemcpyDeviceToHost);
   // CHECK: :[[@LINE-1]]:{{.*}} warning: the kind says that the destination is on the host, but it is device memory [
   // FIXED: cudaMemcpy2DToArray(array, 0, 0, d, row, row, h, cudaMemcpyDeviceToDevice);
+}
+
+__global__ void zeroCopy(float *p) { p[0] = 0; }
+void pinnedAsDevice(size_t bytes) {
+  float *d, *staging, *mapped;
+  cudaMalloc(&d, bytes);
+  cudaMallocHost(&staging, bytes);
+  cudaMallocHost(&mapped, bytes);
+  cudaMemcpy(d, staging, bytes, cudaMemcpyDeviceToDevice);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}} but it is pinned host memory; a driver may tolerate that
+  // FIXED: cudaMemcpy(d, staging, bytes, cudaMemcpyHostToDevice);
+  zeroCopy<<<1, 1>>>(mapped);
+  cudaMemcpy(d, mapped, bytes, cudaMemcpyDeviceToDevice);
+}
+
+void oneBranch(int place, const float *h, size_t bytes) {
+  float *pool;
+  if (place & 1) cudaMalloc(&pool, bytes); else pool = (float *)malloc(bytes);
+  if (place == 1 || place == 3) cudaMemcpy(pool, h, bytes, cudaMemcpyHostToDevice);
+  cudaMemcpy(pool, h, bytes, cudaMemcpyHostToDevice);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the kind says that the destination is on the device, but it is host memory
 }

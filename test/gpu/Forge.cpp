@@ -30,6 +30,7 @@ public:
     forgePointers();
     forgeAllocations();
     forgeSlowCopies();
+    forgeScenes();
     forgeRaces();
   }
 
@@ -205,6 +206,54 @@ private:
       return N;
     };
     addPair("cuda-truncated-pitch", Stored(4), Stored(8), Stored(8));
+  }
+
+  template <class Operation, class Change>
+  void addScene(StringRef Check, Evidence::SceneType Scene,
+                const Operation &Right, Change Wrong,
+                std::vector<Evidence::Operation> Earlier = {}) {
+    for (bool IsTrue : {true, false}) {
+      const Operation Tried = IsTrue ? with(Right, Wrong) : Right;
+      Finding F = finding(Check, Tried, Tried);
+      F.Proof = std::make_shared<Evidence>(
+          Evidence{Tried, Tried, Evidence::Fails, Earlier, Scene});
+      add(IsTrue ? "confirmed" : "refuted", IsTrue ? "true" : "forged", F);
+    }
+  }
+
+  void forgeScenes() {
+    auto Line = [&](Space Where) { return packed("line", Where, row(), 1); };
+    auto On = [&](StringRef Call, Endpoint Dst) {
+      return transfer(Call, std::move(Dst), {}, {row()});
+    };
+    const Endpoint Device = Line(Space::Device);
+    addScene(
+        "cuda-memset-value", Evidence::SetValue,
+        with(On("cudaMemset", Device), [](Transfer &T) { T.Value = {-1}; }),
+        [](Transfer &T) { T.Value = {256}; });
+    Endpoint Variable = Device;
+    Variable.Linear.Into = std::make_shared<Buffer>(
+        with(*Device.buffer(), [](Buffer &B) { B.Kind = Buffer::Variable; }));
+    addScene("cuda-invalid-symbol", Evidence::Symbol,
+             On("cudaMemcpyToSymbol", Variable),
+             [](Transfer &T) { T.Dst.Linear.Offset = {4}; });
+    addScene("cuda-size-overflow", Evidence::Narrowing,
+             transfer("cudaMalloc", {}, {}, {1 << 20}),
+             [](Transfer &T) { T.Width = {int64_t(1) << 31}; });
+    addScene("cuda-freed-memory", Evidence::Lifetime, On("cudaFree", Device),
+             [&](Transfer &T) { T.Dst = Line(Space::Pinned); });
+    addScene("cuda-freed-memory", Evidence::Lifetime, On("cudaMemcpy", Device),
+             [](Transfer &T) { T.Dst.Linear.Lives = Life::Freed; });
+    addScene("cuda-wrong-memory-space", Evidence::Reach,
+             load(Line(Space::Pinned), 0),
+             [&](Access &A) { A.Where = Line(Space::Host).Linear; });
+    addScene("cuda-overwritten-copy", Evidence::Overwrite,
+             On("cudaMemcpy", Line(Space::Device)),
+             [&](Transfer &T) { T.Dst = Device; }, {On("cudaMemcpy", Device)});
+    addScene("cuda-pointer-as-data", Evidence::Result,
+             with(On("cudaMalloc", {}),
+                  [](Transfer &T) { T.StoresAt.To.Kind = Element::Pointer; }),
+             [](Transfer &T) { T.StoresAt.To.Kind = Element::Data; });
   }
 
   void forgeSlowCopies() {

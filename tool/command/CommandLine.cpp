@@ -42,6 +42,8 @@ cl::opt<std::string>
 cl::opt<std::string>
     Checks("checks", cl::value_desc("globs"), Ours,
            cl::desc("Turn checks on, or with '-' off, after .clang-tidy"));
+cl::opt<bool> Strict("strict", Ours,
+                     cl::desc("Turn on every check's Strict option"));
 cl::opt<std::string> Config("config", cl::value_desc("yaml"), Ours,
                             cl::desc("Use this in place of .clang-tidy"));
 cl::opt<std::string>
@@ -123,6 +125,7 @@ Expected<Options> parseCommandLine(std::vector<const char *> Arguments,
   Asked.ExtraArgsBefore = ExtraArgsBefore;
   Asked.CudaPath = CudaPath;
   Asked.Checks = Checks;
+  Asked.Strict = Strict;
   Asked.Config = Config;
   if (!ConfigFile.empty()) {
     if (!Config.empty())

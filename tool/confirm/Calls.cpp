@@ -63,7 +63,7 @@ private:
       In = blockOf(Side.Array);
     if (!In)
       return AsInteger ? "0" : "nullptr";
-    if (In->IsSymbol && Name.contains(IsDst ? "ToSymbol" : "FromSymbol"))
+    if (In->IsSymbol && T.Call->takesSymbol(IsDst ? Role::Dst : Role::Src))
       return "Symbol";
     std::string Text = Names.at(In) + ".data()";
     if (In->Kind == Buffer::Array)
@@ -163,6 +163,8 @@ private:
       return Spell(T.Depth.Shape);
     case Role::Kind:
       return kind();
+    case Role::Value:
+      return filler();
     case Role::ElementBytes:
       return Spell(T.ElementBytes.Shape);
     case Role::Format:
@@ -207,8 +209,6 @@ private:
       return Position == 2 ? "nullptr" : "0";
     if (T.Does == Action::Bind)
       return "&Texture";
-    if (T.Does == Action::Set)
-      return filler();
     return Driver ? "witness::context()" : "0";
   }
 
@@ -277,7 +277,7 @@ private:
     for (const api::Tag &Tag : L.Tags)
       Assign(Tag.Path, (Driver ? Tag.Driver : Tag.Runtime).str());
     for (const api::Member &M : L.Members) {
-      if (M.Means == Role::Required)
+      if (M.Means == Role::Required || M.Means == Role::Chosen)
         Assign(M.Path, required(M.Path));
       else if (M.Means != Role::Fields)
         Assign(M.Path, value(M.Means));

@@ -1,6 +1,7 @@
 #include "confirm/Witness.h"
 #include "confirm/Body.h"
 #include "confirm/Races.h"
+#include "confirm/Scenes.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -93,6 +94,16 @@ static llvm::Error build(const Finding &F, Witness &W) {
   if (std::holds_alternative<Race>(F.Proof->Written) &&
       std::holds_alternative<Race>(F.Proof->Corrected)) {
     buildRace(F, W);
+    return llvm::Error::success();
+  }
+  if (F.Proof->Scene != Evidence::Layout) {
+    llvm::Expected<std::string> Code = writeScene(*F.Proof);
+    if (!Code)
+      return Code.takeError();
+    W.Departures.emplace_back(
+        "the operation is made on a small buffer of its own");
+    W.Claim = keyOf(*F.Proof);
+    W.Source = writeHeading(F, W) + *Code;
     return llvm::Error::success();
   }
   // Each attempt departs further from the program.

@@ -292,6 +292,10 @@ Expected<const Config &> Configs::forFile(StringRef Path) {
   if (!Result)
     return Result.takeError();
   Result->Enabled = enabledChecks(Result->Checks, Asked.Checks);
+  for (const CheckInfo &Check : allChecks())
+    for (const OptionInfo &Option : Check.Options)
+      if (Asked.Strict && Option.Name == "Strict")
+        Result->Values[(Check.Name + ".Strict").str()] = 1;
   if (Result->Enabled.empty())
     if (Error Misspelt = rejectMisspelling(*Result, Asked.Checks, Path))
       return Misspelt;

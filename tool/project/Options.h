@@ -25,6 +25,8 @@ struct Options {
   std::string Checks;
   /// YAML that takes the place of every .clang-tidy, if not empty.
   std::string Config;
+  /// Turns on the Strict option of every check, whatever they say.
+  bool Strict = false;
 
   Limits Allowed;
   /// Empty for no cache.

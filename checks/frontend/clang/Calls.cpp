@@ -51,8 +51,10 @@ bool FunctionBuilder::callTable(StringRef Name, const FunctionDecl *Callee,
   if (!Row)
     return false;
   std::vector<Node> Values;
-  for (auto [Position, Arg] : llvm::enumerate(Args))
-    Values.push_back(argument(Arg, Callee, Position));
+  for (auto [Position, Arg] : llvm::enumerate(Args)) {
+    std::optional<Node> Odd = oddArgument(*Row, Position, Arg);
+    Values.push_back(Odd ? std::move(*Odd) : argument(Arg, Callee, Position));
+  }
   if (Row->Does == api::Action::Surface) {
     QualType Texel = Call->getType();
     if (Texel->isVoidType() && !Args.empty()) {
@@ -67,23 +69,6 @@ bool FunctionBuilder::callTable(StringRef Name, const FunctionDecl *Callee,
   callRow(*Row, api::plainName(Name), site(Call), Result, std::move(Values));
   Output->back().Of = type(Callee->getReturnType());
   return true;
-}
-
-void FunctionBuilder::noteLengths(const Node &Call, const FunctionDecl *Callee,
-                                  size_t Count) {
-  auto Argument = [&](StringRef Name) -> const Node * {
-    for (auto [Parameter, Given] : llvm::zip(
-             Callee->parameters(), llvm::ArrayRef(Call.Kids).take_back(Count)))
-      if (!Name.empty() && Parameter->getName() == Name)
-        return &Given;
-    return nullptr;
-  };
-  StringRef Name = Shared.name(Callee);
-  for (const api::Length &Row : api::lengths())
-    if (Name.starts_with(Row.Prefix) && Argument(Row.Memory) &&
-        Argument(Row.Count) && !Argument(Row.Unless))
-      callRow(api::touchRow(Row.Counts), Name, Call.At, {},
-              {*Argument(Row.Memory), *Argument(Row.Count)});
 }
 
 void FunctionBuilder::callCode(Node Call, const FunctionDecl *Callee,
@@ -122,7 +107,13 @@ void FunctionBuilder::callCode(Node Call, const FunctionDecl *Callee,
   }
   if (Callee && Shared.isLibrary(Callee)) {
     Call.Value |= ir::CallLibrary;
-    noteLengths(Call, Callee, Args.size());
+    llvm::ArrayRef<Node> Given =
+        llvm::ArrayRef(Call.Kids).take_back(Args.size());
+    noteLengths(Shared.name(Callee), Callee, Args, Call.At, [&](size_t I) {
+      bool ByReference = I < Callee->getNumParams() &&
+                         Callee->getParamDecl(I)->getType()->isReferenceType();
+      return ByReference ? load(Given[I], typeOf(Args[I])) : Given[I];
+    });
   }
   emit(std::move(Call));
 }
@@ -198,6 +189,7 @@ void FunctionBuilder::call(const CallExpr *Call, const Node &Result) {
   } else if (Callee && Callee->getIdentifier() &&
              Shared.isLibrary(Callee->getCanonicalDecl())) {
     if (callStandardFunction(Callee, Args, Call, Result) ||
+        launchWithConfig(Callee, Args, Call) ||
         callLoader(Callee->getName(), Args, Result) ||
         callTable(Callee->getName(), Callee, Args, Call, Result)) {
       if (api::reportsSuccess(Callee->getName(),

@@ -125,7 +125,8 @@ bool FunctionBuilder::callDamagedRow(llvm::ArrayRef<const FunctionDecl *> All,
         Wanted = T;
     llvm::SaveAndRestore Default(Inlined,
                                  Inlined + (Position >= Written.size()));
-    Values.push_back(looseArgument(Arg, Wanted));
+    std::optional<Node> Odd = oddArgument(*Row, Position, Arg);
+    Values.push_back(Odd ? std::move(*Odd) : looseArgument(Arg, Wanted));
   }
   callRow(*Row, api::plainName(First->getName()), site(Call), Result,
           std::move(Values));
@@ -191,6 +192,13 @@ void FunctionBuilder::callDamaged(const Expr *Call, const Expr *Target,
     Code.Name = Shared.key(All[0]);
     Shared.require(All[0]);
   } else {
+    if (const auto *Name = dyn_cast<OverloadExpr>(Target))
+      noteLengths(Shared.M.save(Name->getName().getAsString()), nullptr, Args,
+                  Code.At, [&](size_t I) {
+                    return Args[I]->HasSideEffects(Context)
+                               ? Node()
+                               : looseArgument(Args[I], Context.VoidPtrTy);
+                  });
     Code.Kids.push_back(exposed(Target));
     for (const Expr *Arg : Args)
       Code.Kids.push_back(Launches ? value(Arg) : exposed(Arg));

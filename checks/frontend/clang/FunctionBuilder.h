@@ -106,6 +106,17 @@ private:
   Node temporary(clang::QualType T);
   Node pointerTemporary() { return temporary(Context.VoidPtrTy); }
 
+  // LibraryArguments.cpp
+  /// A string for a symbol, or a floating-point number for a set's value.
+  std::optional<Node> oddArgument(const api::Function &Row, unsigned Position,
+                                  const Expr *Arg);
+  /// Emits the rows of Lengths.cpp. \p Callee is null if nothing declares it.
+  void noteLengths(llvm::StringRef Name, const clang::FunctionDecl *Callee,
+                   Arguments Args, Site At,
+                   llvm::function_ref<Node(size_t)> ValueOf);
+  bool launchWithConfig(const clang::FunctionDecl *Callee, Arguments Args,
+                        const Expr *Call);
+
   // Calls.cpp
   /// Emits the call; its result, or the address it refers to, goes to Result.
   void call(const clang::CallExpr *Call, const Node &Result);
@@ -113,9 +124,6 @@ private:
                  Arguments Args, const Expr *Call, const Node &Result);
   void callRow(const api::Function &Row, llvm::StringRef Name, Site At,
                Node Result, std::vector<Node> Args);
-  /// The last \p Count kids of \p Call are its arguments.
-  void noteLengths(const Node &Call, const clang::FunctionDecl *Callee,
-                   size_t Count);
   void callCode(Node Call, const clang::FunctionDecl *Callee, Arguments Args,
                 const api::Signature *Row = nullptr);
   Node argument(const Expr *Arg, const clang::FunctionDecl *Callee,

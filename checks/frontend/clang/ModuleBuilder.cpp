@@ -180,8 +180,7 @@ unsigned ModuleBuilder::global(const VarDecl *Var) {
   G.Key = M.save(Key + uniqueSuffix(Var));
   G.Space = spaceOf(Var, Context.getLangOpts());
   // To Clang, CUDA's __managed__ is __device__ and an attribute it ignores.
-  if (G.Space == api::Space::Device &&
-      site(Var->getSourceRange()).text().contains("__managed__"))
+  if (site(Var->getSourceRange()).text().contains("__managed__"))
     G.Space = api::Space::Managed;
   G.Private = !Var->isExternallyVisible() || Var->isStaticLocal() ||
               Var->getType().isConstant(Context);

@@ -219,6 +219,17 @@ Node FunctionBuilder::assign(const BinaryOperator *Assignment) {
     copyAssign(Target, Left, Right, Assignment);
     return Target;
   }
+  // In a template, make_cudaPitchedPtr of a `T *` has no type yet.
+  if (const auto *Call = dyn_cast<CallExpr>(Right->IgnoreParens());
+      Call && T->isRecordType())
+    if (const FunctionDecl *Callee = calleeOf(Call);
+        Callee && Callee->getIdentifier() &&
+        api::buildsItsResult(Callee->getName(), type(T)->Name) &&
+        Call->getNumArgs() == type(T)->Fields.size()) {
+      initializeList(Target, T, {Call->getArgs(), Call->getNumArgs()}, nullptr,
+                     label(Left), site(Call));
+      return Target;
+    }
   if (!type(T)->isScalar() && Assignment->isTypeDependent()) {
     discard(Right);
     emit(make(Op::Forget, nullptr, {}, Target));

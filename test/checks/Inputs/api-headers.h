@@ -7,6 +7,15 @@
 #if __has_include(<cublas_v2.h>)
 #include <cublas_v2.h>
 #endif
+#if __has_include(<cufft.h>)
+#include <cufft.h>
+#endif
+#if __has_include(<curand.h>)
+#include <curand.h>
+#endif
+#if __has_include(<nccl.h>)
+#include <nccl.h>
+#endif
 #if __has_include(<nppi_support_functions.h>)
 #include <nppi_support_functions.h>
 #endif

@@ -1,0 +1,132 @@
+#include "evidence/ForeignSizes.h"
+#include "evidence/Queries.h"
+
+namespace cudatidy::evidence {
+
+static bool isFlatFromStart(const Transfer &T, const Endpoint &Is) {
+  return T.Dimensions == 1 && Is.isLinear() && Is.Linear.Offset.is(0) &&
+         hasKnownSize(Is.buffer()) && !Is.buffer()->IsTableRow;
+}
+
+static bool isAnyTested(const Event &Op, const Polynomial &Shape) {
+  return Shape.find([&](const Symbol &S) { return isTested(Op, &S); });
+}
+
+Polynomial extraFactor(const Transfer &T, const Endpoint &Is) {
+  if (!isFlatFromStart(T, Is))
+    return Polynomial::invalid();
+  const Polynomial &Room = Is.buffer()->Bytes.Shape;
+  const Polynomial Extra = valueOf(T.widthInBytes()) / valueOf(Room);
+  const Term *Product = Extra.asTerm();
+  // A constant size is a capacity, which any count may stay below.
+  bool IsCount = Product && !integerOf(Room) && !Product->Factors.empty() &&
+                 Product->Denominator == 1 && !isAnyTested(T, Extra) &&
+                 llvm::all_of(Product->Factors, [](const Factor &F) {
+                   return F.Power > 0 && F.Base->Kind == Symbol::Input &&
+                          !F.Base->IsMerged;
+                 });
+  return IsCount ? Extra : Polynomial::invalid();
+}
+
+/// Each run-time factor of \p Bytes is a parameter or a field, and not a result
+/// of unknown origin.
+static bool isMadeOfVariables(const Size &Bytes) {
+  const Polynomial Value = valueOf(Bytes.Shape);
+  return Value.asTerm() && !Value.asInteger() &&
+         !hasStep(Bytes.Path, Step::Remembered) &&
+         llvm::all_of(runTimeFactors(*Value.asTerm()), [&](const Symbol *S) {
+           return findStep(Bytes.Path,
+                           [&](const Step &At) {
+                             return At.Kind == Step::Given &&
+                                    At.Shape.asSymbol() == S;
+                           }) &&
+                  !S->IsMerged;
+         });
+}
+
+bool isSizedForOther(const Survey &C, const Transfer &T, const Endpoint &Is) {
+  if (T.Does != api::Action::Copy || !isFlatFromStart(T, Is))
+    return false;
+  const Buffer &B = *Is.buffer();
+  const Polynomial Room = valueOf(B.Bytes.Shape),
+                   Used = valueOf(T.widthInBytes());
+  // One expression may get a new symbol each time that it is read.
+  auto HasOwnFactor = [](const Polynomial &Mine, const Polynomial &Theirs) {
+    return Mine.find([&](const Symbol &S) {
+      return !S.Varies && !Theirs.find([&](const Symbol &Other) {
+        return Other.Name == S.Name;
+      });
+    });
+  };
+  const Usage &U = C.usage(&B);
+  return B.Birth > T.During->Began && T.In->Extent.contains(B.At) &&
+         isMadeOfVariables(B.Bytes) && isMadeOfVariables(T.Width) &&
+         (Room / Used).asTerm() && !integerOf(Room / Used) &&
+         !isAnyTested(T, Room / Used) && HasOwnFactor(Used, Room) &&
+         HasOwnFactor(Room, Used) &&
+         llvm::all_of(U.Sides, [&](const auto &Use) {
+           return sameValue(Use.first->widthInBytes(), Used);
+         });
+}
+
+static llvm::SmallVector<const Symbol *, 4> countsIn(const Term &Part) {
+  auto Counts = runTimeFactors(Part);
+  llvm::erase_if(Counts,
+                 [](const Symbol *S) { return S->Kind == Symbol::Index; });
+  return Counts;
+}
+
+Volumes::Volumes(const Trace &Run) {
+  for (const Transfer &T : Run.all<Transfer>())
+    for (const Size *Bytes :
+         {&T.Width, &T.Dst.Linear.Offset, &T.Src.Linear.Offset})
+      for (const Term &Part : Bytes->Shape.terms())
+        if (const auto Counts = countsIn(Part); Counts.size() > 2)
+          for (const Symbol *S : Counts)
+            if (Part.powerOf(S) == 1 && ByFactor[S].size() < limits::Spans)
+              ByFactor[S].emplace(Polynomial(Part), T.At);
+}
+
+std::optional<SliceOffset> Volumes::findSliceOffset(const Transfer &T,
+                                                    const Endpoint &Is) const {
+  auto IsInLength = [&](const Symbol *S) {
+    return llvm::all_of(T.Width.Shape.terms(),
+                        [&](const Term &Part) { return Part.powerOf(S); });
+  };
+  if (T.Dimensions > 1 || !T.Width.isKnown() || Is.Linear.To.Bytes < 2)
+    return std::nullopt;
+  for (const Term &Part : Is.Linear.Offset.Shape.terms()) {
+    const auto Counts = countsIn(Part);
+    auto Found = Counts.size() == 1 ? ByFactor.find(Counts[0]) : ByFactor.end();
+    if (Found == ByFactor.end() || Counts[0]->IsBytes)
+      continue;
+    // Elsewhere it is multiplied by an area, of which this copies a multiple.
+    for (const auto &[Volume, At] : Found->second) {
+      Polynomial Area = 1;
+      for (const Symbol *S : countsIn(*Volume.asTerm()))
+        if (S != Counts[0] && IsInLength(S))
+          Area = Area * Polynomial(S);
+      if (Area.symbols().size() >= 2)
+        return SliceOffset{
+            Counts[0],
+            Area,
+            {At, "here it is multiplied by the elements in a slice"}};
+    }
+  }
+  return std::nullopt;
+}
+
+bool hasForeignHeight(const Transfer &T) {
+  const Buffer *B = T.Dst.buffer();
+  const Symbol *Rows = T.Height.Shape.asSymbol();
+  auto CameWithPointer = [&](const Size &Part) {
+    return Part.Shape.find(
+        [&](const Symbol &S) { return S.GivenIn == B->GivenIn; });
+  };
+  return T.Does == api::Action::Set && B && B->GivenIn && Rows &&
+         Rows->GivenIn && Rows->GivenIn != B->GivenIn &&
+         CameWithPointer(T.Dst.Pitch) && CameWithPointer(T.Width) &&
+         !isTested(T, Rows);
+}
+
+} // namespace cudatidy::evidence

@@ -1,0 +1,74 @@
+// cuda-overwritten-copy
+#include "diagnose/Rule.h"
+
+namespace cudatidy::rules {
+
+/// The host's own reads are not all on record, so only uploads count.
+static bool isPlainUpload(const Transfer &T) {
+  const Buffer *B = T.Dst.buffer();
+  return T.Does == api::Action::Copy && T.Dimensions == 1 && !T.OnDevice && B &&
+         T.Dst.isLinear() && T.Dst.Claimed == api::Space::Device &&
+         T.Dst.Linear.Space != api::Space::Managed && !B->IsOneOfSeveral &&
+         !B->IsTableRow && !T.has(api::GraphNode) && !T.has(api::Batch) &&
+         !isFortran(T.In) && !T.Width.is(0);
+}
+
+static Polynomial startOf(const Transfer &T) {
+  return T.Dst.Linear.Offset.Shape + T.xInBytes(T.Dst);
+}
+
+/// The last upload to the same place, if nothing could have read it since.
+static const Transfer *unreadUpload(const Transfer &T) {
+  size_t Left = limits::UsesSearched;
+  for (const History *Past = T.Past; Past && Past->Last && Left--;
+       Past = Past->Before) {
+    if (llvm::isa<ScopeEnd, Release>(Past->Last))
+      continue;
+    const auto *Other = llvm::dyn_cast<Transfer>(Past->Last);
+    // Memory of unknown origin may be the same under another name.
+    if (!Other || Other->When <= T.LastUnseen ||
+        (Other->Does == api::Action::Copy &&
+         Other->Src.Claimed != api::Space::Host))
+      return nullptr;
+    if (Other->Dst.buffer() == T.Dst.buffer() && isPlainUpload(*Other) &&
+        sameValue(startOf(*Other), startOf(T)))
+      return Other;
+  }
+  return nullptr;
+}
+
+static void checkAll(Context &C) {
+  for (const Transfer &T : C.transfers()) {
+    const Transfer *Lost = isPlainUpload(T) ? unreadUpload(T) : nullptr;
+    // One function may rightly be called twice, as a setter is; and the same
+    // data twice is a warm-up or a measurement.
+    if (!Lost || Lost->During != T.During || Lost->At.key() == T.At.key() ||
+        (Lost->Src.buffer() == T.Src.buffer() &&
+         sameValue(Lost->Src.Linear.Offset.Shape, T.Src.Linear.Offset.Shape)))
+      continue;
+    const bool IsWhole = sameValue(Lost->Width.Shape, T.Width.Shape);
+    // A constant size at the start is a header or a field that is patched.
+    if (!IsWhole && !(C.isStrict(T) && !T.Width.integer()))
+      continue;
+    // A default, and then a value that some paths have.
+    if (T.Guards != Lost->Guards && !C.isStrict(T))
+      continue;
+    Suspicion &S = C.report(
+        T, Evidence::Overwrite, T, nullptr,
+        phrase("this copy to {0} replaces {1}one that nothing has read",
+               nameOf(*T.Dst.buffer()), IsWhole ? "" : "the start of "));
+    S.Because.push_back({Lost->At, "the earlier copy is here"});
+    S.Proof.Earlier = {*Lost};
+  }
+}
+
+template <> Rule declare<Checks::OverwrittenCopy>() {
+  return Rule("cuda-overwritten-copy",
+              "a copy that replaces an earlier one which nothing has read",
+              checkAll)
+      .severity(Severity::Warning)
+      .yieldsTo(Checks::WrongDirection)
+      .hasStrict();
+}
+
+} // namespace cudatidy::rules

@@ -1,0 +1,96 @@
+// cuda-wrong-memory-space
+#include "diagnose/Rule.h"
+
+namespace cudatidy::rules {
+
+using api::Space;
+
+static Suspicion &report(Context &C, const Event &Op, const Pointer &P,
+                         Phrase Message) {
+  Access Tried(Op);
+  Tried.Where = P;
+  Tried.OnDevice = P.Space == Space::Host;
+  Suspicion &S =
+      C.report(Op, Evidence::Reach, Tried, nullptr, std::move(Message));
+  S.Because.push_back(allocationOf(*P.Into));
+  return S;
+}
+
+/// The host has a copy of a device variable, and may read that by its name.
+static bool isBeyondHost(const Context &C, const Pointer &P) {
+  const Buffer *B = P.Into.get();
+  return B && P.Space == Space::Device && !B->IsPresumed &&
+         (B->Kind == Buffer::Variable
+              ? C.Run.Located.contains(B)
+              : B->Allocator && B->Kind != Buffer::Array);
+}
+
+/// Another branch puts the same variable's memory elsewhere, so a test that
+/// cannot be followed may keep the host from this.
+static bool hasAlternative(const Context &C, const Buffer &B) {
+  auto All = C.Run.all<Transfer>();
+  auto Made = llvm::find_if(All, [&](const Transfer &T) {
+    return T.isAllocation() && T.Dst.buffer() == &B;
+  });
+  return Made != All.end() && llvm::any_of(All, [&](const Transfer &T) {
+           return T.isAllocation() && T.Dst.buffer()->Name == B.Name &&
+                  T.Dst.buffer()->Space != B.Space &&
+                  excludeEachOther(T.Guards.get(), (*Made).Guards.get());
+         });
+}
+
+static void checkHost(Context &C) {
+  llvm::DenseMap<const Buffer *, Site> First;
+  for (const HostUse &Use : C.Run.all<HostUse>()) {
+    // One missing copy is one mistake, however many reads follow.
+    if (isFortran(Use.In) || !isBeyondHost(C, Use.Where) ||
+        First.try_emplace(Use.Where.Into.get(), Use.At).first->second.key() !=
+            Use.At.key() ||
+        hasAlternative(C, *Use.Where.Into))
+      continue;
+    report(C, Use, Use.Where,
+           phrase("the host {0} {1}, which is device memory",
+                  Use.Writes ? "writes" : "reads", nameOf(*Use.Where.Into)));
+  }
+}
+
+static bool isPageable(const Pointer &P) {
+  return P.Into && P.Space == Space::Host && !P.Into->IsPresumed;
+}
+
+static void checkLaunch(Context &C, const Launch &L, bool IsFirst) {
+  for (const Use &Each : L.Uses) {
+    const Buffer *B = Each.Where.Into.get();
+    if (!isPageable(Each.Where) || !Each.IsSeen)
+      continue;
+    const bool IsArgument = llvm::any_of(
+        L.Memory, [&](const Pointer &P) { return P.Into.get() == B; });
+    // A kernel may name a constant of the host's, and an earlier kernel may
+    // have replaced a pointer in an uploaded struct.
+    if (!IsArgument && (B->IsGlobal || !IsFirst))
+      continue;
+    report(C, L, Each.Where,
+           phrase("{0} {1} {2}, which is pageable host memory",
+                  quoted(L.Kernel), Each.Writes ? "writes" : "reads",
+                  nameOf(*B)));
+    return;
+  }
+}
+
+static void checkAll(Context &C) {
+  checkHost(C);
+  unsigned First = 0;
+  for (const Launch &L : C.Run.all<Launch>()) {
+    First = First ? First : L.When;
+    if (!L.OnDevice && !isFortran(L.In))
+      checkLaunch(C, L, L.When == First);
+  }
+}
+
+template <> Rule declare<Checks::WrongMemorySpace>() {
+  return Rule("cuda-wrong-memory-space",
+              "device memory used by the host, or pageable memory by a kernel",
+              checkAll);
+}
+
+} // namespace cudatidy::rules
