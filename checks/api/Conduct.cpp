@@ -66,6 +66,8 @@ Conduct conductOf(StringRef Callee) {
   return Conduct::Unknown;
 }
 
+bool takesDeviceMemory(StringRef Callee) { return Callee.starts_with("MPI_"); }
+
 bool bindsStream(StringRef Callee) {
   return (Callee.starts_with("cu") || Callee.starts_with("hip")) &&
          Callee.contains("SetStream");

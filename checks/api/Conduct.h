@@ -29,6 +29,8 @@ enum class Conduct : uint8_t {
 /// The qualified name with which a function's key, or a call's text, begins.
 llvm::StringRef calleeName(llvm::StringRef Key);
 Conduct conductOf(llvm::StringRef Callee);
+/// Whether a host function may be given device memory too, as MPI's may.
+bool takesDeviceMemory(llvm::StringRef Callee);
 /// Whether it tells a library's handle which stream to use.
 bool bindsStream(llvm::StringRef Callee);
 

@@ -124,6 +124,9 @@ void Interpreter::recordUnseenCall(ir::CallNode N, const ir::Function *Callee,
     for (size_t Position = 0; Position < Arguments.size(); ++Position) {
       const Value &V = Arguments[Position];
       const bool Writes = writtenArgument(Does) == Position;
+      if (api::takesDeviceMemory(Call.Name) &&
+          pointer(V, S).Space == api::Space::Device)
+        continue;
       if (std::optional<Size> Bytes = rangeAt(Arguments.drop_front(Position))) {
         recordUse(N->At, V, *Bytes, Writes, S);
         ++Position;

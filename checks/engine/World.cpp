@@ -247,11 +247,17 @@ Value World::materialize(const Value &Range, int64_t Offset,
        Steps.back().Record->IsExact)) {
     Buffer &B = *buffer(V.Object);
     B.Kind = Buffer::Linear;
-    const ir::Field &Count = Steps.back().Record->Fields[1];
-    B.Bytes = materialize(Range, Steps.back().Base - Range.Shift + Count.Offset,
-                          Count.Of)
-                  .Number.Shape *
-              sizeOf(Of->Element);
+    const std::vector<ir::Field> &Slots = Steps.back().Record->Fields;
+    auto Held = [&](const ir::Field &Slot) {
+      return materialize(Range, Steps.back().Base - Range.Shift + Slot.Offset,
+                         Slot.Of)
+          .Number.Shape;
+    };
+    // A tensor holds the size of its elements, after their number.
+    bool HoldsScale = !Of->Element->Size && Slots.size() > 2 &&
+                      Slots[2].Declared == api::Unit::Bytes;
+    B.Bytes =
+        Held(Slots[1]) * (HoldsScale ? Held(Slots[2]) : sizeOf(Of->Element));
   } else if (Range.Typical && !Learning) {
     if (std::optional<Value> Known = Recalled->recall(Range, Offset, Of, Name))
       V = Entry->second = *Known;

@@ -31,7 +31,10 @@ static Polynomial elementFor(Context &C, const Transfer &T, const Size &Wrong) {
   if (Scale && T.ElementBytes.Shape == Polynomial(Scale))
     return Polynomial(Scale);
   if (T.Name != T.Call->Name && T.Does == Action::Bind)
-    return Scale ? Polynomial(Scale) : Polynomial::invalid();
+    return Scale ? Polynomial(Scale)
+           : Declared && T.Dst.memory().To.Bytes > 1
+               ? C.sizeOf(T.Dst.memory().To.Bytes)
+               : Polynomial::invalid();
   // The array is out of sight; the other side's type or rows stand for it.
   for (const Side &Each : sidesOf(T))
     if (Scale && Each.Is.isLinear() &&
@@ -141,7 +144,9 @@ static void checkScaledTwice(Context &C, const Transfer &T, const Slot &Which,
           Each.Kind == Span::Allocated && byteDegree(Each.Bytes.Shape) == 2;
     }
   const Symbol *Pitch = pitchIn(Shape);
-  bool Evident = Shape.terms().front().powerOf(Scale) == 2 ||
+  bool IsDeclaredBytes = Once.asSymbol() && Once.asSymbol()->IsBytes &&
+                         Once.asSymbol()->Kind == Symbol::Input;
+  bool Evident = Shape.terms().front().powerOf(Scale) == 2 || IsDeclaredBytes ||
                  (Pitch && Pitch->Left.mentions(Scale) && !Sized);
   if (!Shown && (!Evident || T.isAllocation() || Sized))
     return;

@@ -76,8 +76,8 @@ template <> Rule declare<Checks::InvalidSymbol>() {
   return Rule("cuda-invalid-symbol",
               "a symbol that is no device variable, or one used as a pointer",
               checkAll)
-      .yieldsTo(Checks::MismatchedSize)
-      .supersedes(Checks::WrongDirection)
+      .yieldsTo(Checks::PointerAsData)
+      .supersedes(Checks::MismatchedSize)
       .explains(Layout | Direction);
 }
 

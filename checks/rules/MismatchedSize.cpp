@@ -158,10 +158,16 @@ static llvm::SmallVector<Reach, 3> reachesOf(Context &C, const Transfer &T,
   return All;
 }
 
+/// A container that was never given a size, in a copy that nothing guards.
+static bool isLeftEmpty(const Transfer &T, const Buffer &B) {
+  return B.Kind == Buffer::Linear && !B.Allocator && B.Bytes.is(0) &&
+         !T.Guards && T.Width.Shape.asTerm();
+}
+
 static bool checkOverrun(Context &C, const Transfer &T, const Side &Each) {
   const Buffer &B = *Each.Is.buffer();
   for (const Reach &Along : reachesOf(C, T, Each.Is)) {
-    if (!exceeds(Along.Start, Along.Length, Along.Room))
+    if (!exceeds(Along.Start, Along.Length, Along.Room) && !isLeftEmpty(T, B))
       continue;
     Polynomial End = Along.Start + Along.Length;
     Suspicion &S = C.report(

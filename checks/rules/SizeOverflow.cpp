@@ -96,8 +96,8 @@ static std::optional<Overflow> overflowAt(const Step &At, const Transfer &T,
     return std::nullopt;
   const Polynomial &Meant = Narrows ? At.From->Shape : At.Shape;
   auto Because = [&](Phrase Why) { return Overflow{&At, Meant, Why}; };
-  // An explicit cast to a byte picks that out of a packed word.
-  if (Narrows && At.Of->Size == 1 && At.At.key() != At.From->At.key())
+  // A cast to a byte picks that out of a packed word.
+  if (Narrows && At.Of->Size == 1 && integerOf(Meant))
     return std::nullopt;
   if (std::optional<int64_t> Known = integerOf(Meant))
     return exceeds(double(*Known), *At.Of)

@@ -22,6 +22,7 @@ void loops(const char *host, size_t w, size_t h, cudaStream_t *streams) {
   for (size_t y = 0; y < h; ++y)
     if (host[y * w])
       cudaMemcpy(d + y * pitch, host + y * w, w, cudaMemcpyHostToDevice);
+  cudaDeviceSynchronize();
   for (size_t y = 0; y < h; ++y) {
     cudaMemcpyAsync(d + y * pitch, host + y * w, w, cudaMemcpyHostToDevice, streams[y]);
     cudaStreamSynchronize(streams[y]);
