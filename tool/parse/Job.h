@@ -51,10 +51,17 @@ struct ParseError {
   std::string Message;
 };
 
+struct TextRange {
+  std::string Path;
+  unsigned Begin = 0, End = 0;
+};
+
 struct Parsed {
   /// A serialised ir::Module; empty if the front end could not start.
   std::string Module;
   ir::Outline Links;
+  /// The module's copy and set calls, whether or not any path leads to them.
+  std::vector<TextRange> Copies;
   /// The first of the errors that may have hidden code from the analysis.
   std::vector<ParseError> Errors;
   unsigned ErrorCount = 0;
@@ -91,10 +98,13 @@ template <class Archive> void fields(Archive &A, Job &J) {
 template <class Archive> void fields(Archive &A, ParseError &E) {
   A(E.Path, E.Line, E.Column, E.Message);
 }
+template <class Archive> void fields(Archive &A, TextRange &R) {
+  A(R.Path, R.Begin, R.End);
+}
 template <class Archive> void fields(Archive &A, Parsed &P) {
   A(P.Module, P.Links, P.Errors, P.ErrorCount, P.UserFiles, P.FilesWithErrors,
     P.Missing, P.NameClash, P.NeedsCuda, P.TargetClash, P.TestsArchitecture,
-    P.ExcusedErrors, P.Warnings);
+    P.ExcusedErrors, P.Warnings, P.Copies);
 }
 
 } // namespace cudatidy

@@ -1,6 +1,8 @@
 #include "parse/Parse.h"
 #include "frontend/clang/Lower.h"
+#include "ir/Nodes.h"
 #include "ir/Serialize.h"
+#include "ir/Views.h"
 #include "parse/Dialect.h"
 #include "parse/ErrorLog.h"
 #include "parse/Guesses.h"
@@ -285,6 +287,21 @@ Mends mendsFor(const Lowering &Step, SourceFileSystem &Disk) {
   return Found;
 }
 
+std::vector<TextRange> copiesIn(const ir::Module &Module) {
+  std::map<Site::Key, TextRange> Found;
+  for (const ir::Function &F : Module.Functions)
+    ir::forEachNode(F.Body, [&](const ir::Node &N) {
+      if (N.Kind == ir::Op::Api && N.At &&
+          llvm::is_contained({api::Action::Copy, api::Action::Set},
+                             ir::ApiNode(N).row().Does))
+        Found[N.At.key()] = {N.At.path().str(), N.At.Offset,
+                             N.At.Offset + N.At.Length};
+    });
+  std::vector<TextRange> Ranges;
+  llvm::append_range(Ranges, llvm::make_second_range(Found));
+  return Ranges;
+}
+
 Parsed parseMended(const Job &Work, StringRef Precompiled,
                    std::vector<Dependency> &Needs,
                    std::optional<StringRef> Unsaved, const Mends &Applied) {
@@ -354,6 +371,7 @@ Parsed parseMended(const Job &Work, StringRef Precompiled,
   }
   Result.Module = ir::serialize(*Module);
   Result.Links = ir::outlineOf(*Module);
+  Result.Copies = copiesIn(*Module);
   return Result;
 }
 

@@ -71,6 +71,7 @@ std::vector<CopyCall> findInC(const Source &File, const std::string &Text,
       CopyCall &Found = Calls.emplace_back(Here);
       Found.Offset = Word.Text.data() - Text.data();
       Found.Line = Lines.lineOf(Word.Text);
+      Found.IsMacro = is_contained(Macros, Word.Text);
       Found.IsHip = Word.Text.starts_with("hip");
     }
     if (Word.Text == "{")

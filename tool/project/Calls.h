@@ -13,7 +13,7 @@ struct CopyCall {
   unsigned Offset = 0, Line = 0;
   /// Where the function around it begins; 0 if there is none.
   unsigned FunctionLine = 0;
-  bool IsHip = false, InTemplate = false;
+  bool IsHip = false, InTemplate = false, IsMacro = false;
 
   using Key = std::pair<const Source *, unsigned>;
   Key key() const { return {In, Offset}; }

@@ -81,19 +81,26 @@ private:
       if (Path == In.Work.Path)
         return {"the analysis " + How, "raise --timeout or --max-memory"};
 
+    const bool WasRead = any_of(Result.Copies, [&](const TextRange &Each) {
+      return Each.Path == Call.In->Path && Each.Begin <= Call.Offset &&
+             Call.Offset < Each.End;
+    });
     const ParseError *Near = nullptr;
     for (const ParseError &Each : Result.Errors)
       if (!Near && Each.Path == Call.In->Path && Each.Line <= Call.Line &&
           Each.Line >= Call.FunctionLine)
         Near = &Each;
-    if (Near)
+    if (Near && !WasRead)
       return whyBroken(Call, In, *Near);
+    if (Call.IsMacro && !WasRead)
+      return {"its macro makes no copy in this build",
+              "set what turns the macro on, with --extra-arg=-DNAME"};
     for (const auto &[Path, Limit] : Found.Unfinished)
       if (Path == In.Work.Path)
         return {"the analysis stopped: " + Limit,
                 "check the file by itself, or split its longest "
                 "functions"};
-    if (Result.ErrorCount)
+    if (Result.ErrorCount && !WasRead)
       return whyBroken(Call, In, firstError(Result));
     if (Call.InTemplate)
       return {"no instantiation of its template reaches it",

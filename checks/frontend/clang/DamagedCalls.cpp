@@ -82,6 +82,45 @@ static bool hasAllArguments(const RecoveryExpr *Call,
   return Commas(Call) == Expected;
 }
 
+/// The arguments of \p Call, with an unknown value for each that was left out.
+/// Empty if the text does not tell where those were.
+static llvm::SmallVector<const Expr *> argumentsOf(const RecoveryExpr *Call,
+                                                   ASTContext &Context) {
+  llvm::ArrayRef<const Expr *> Kept = Call->subExpressions().drop_front();
+  if (hasAllArguments(Call, Context))
+    return llvm::SmallVector<const Expr *>(Kept);
+  const Expr *Gap =
+      RecoveryExpr::Create(Context, Context.DependentTy, {}, {}, {});
+  llvm::SmallVector<const Expr *> All = {Gap};
+  const std::vector<Token> Text = spelling(Call->getSourceRange(), Context);
+  int Depth = 0;
+  for (size_t I = 0; I < Text.size(); ++I) {
+    std::vector<Token> Next;
+    if (Depth == 1 && !Kept.empty())
+      Next = spelling(Kept.front()->getSourceRange(), Context);
+    if (!Next.empty() && Next.front().getLocation() == Text[I].getLocation()) {
+      auto IsBorder = [&](size_t At) {
+        return At < Text.size() &&
+               Text[At].isOneOf(tok::comma, tok::l_paren, tok::r_paren);
+      };
+      // Clang may have kept only a part of it.
+      if (!IsBorder(I - 1) || !IsBorder(I + Next.size()))
+        return {};
+      I += Next.size() - 1;
+      All.back() = Kept.front();
+      Kept = Kept.drop_front();
+      continue;
+    }
+    Depth += Text[I].isOneOf(tok::l_paren, tok::l_brace) -
+             Text[I].isOneOf(tok::r_paren, tok::r_brace);
+    if (Depth == 1 && Text[I].is(tok::comma))
+      All.push_back(Gap);
+  }
+  if (!Kept.empty())
+    All.clear();
+  return All;
+}
+
 Node FunctionBuilder::looseArgument(const Expr *Arg, QualType Wanted) {
   QualType Given = typeOf(Arg), Target = Wanted.getNonReferenceType();
   auto Address = [&](QualType Pointee) {
@@ -213,10 +252,20 @@ void FunctionBuilder::callDamaged(const Expr *Call, const Expr *Target,
 bool FunctionBuilder::recoverCall(const RecoveryExpr *Broken) {
   llvm::ArrayRef<const Expr *> Parts = Broken->subExpressions();
   if (Parts.size() < 2 || Parts[0]->getBeginLoc() != Broken->getBeginLoc() ||
-      overloadsOf(Parts[0]->IgnoreParenImpCasts(), Parts.size() - 1).empty() ||
-      !hasAllArguments(Broken, Context))
+      !isa<OverloadExpr, DeclRefExpr, MemberExpr>(
+          Parts[0]->IgnoreParenImpCasts()))
     return false;
-  callDamaged(Broken, Parts[0], Parts.drop_front(), {});
+  llvm::SmallVector<const Expr *> Args = argumentsOf(Broken, Context);
+  if (Args.empty() ||
+      overloadsOf(Parts[0]->IgnoreParenImpCasts(), Args.size()).empty())
+    return false;
+  const bool HasGaps = !llvm::equal(Args, Parts.drop_front());
+  // What was left out may have changed any variable that it names.
+  if (HasGaps)
+    forgetDroppedNames(Broken);
+  callDamaged(Broken, Parts[0], Args, {});
+  if (HasGaps)
+    forgetDroppedNames(Broken);
   return true;
 }
 
