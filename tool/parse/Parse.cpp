@@ -6,6 +6,7 @@
 #include "parse/Dialect.h"
 #include "parse/ErrorLog.h"
 #include "parse/Guesses.h"
+#include "parse/Instances.h"
 #include "parse/Recovery.h"
 #include "parse/SourceFileSystem.h"
 #include "parse/StandIns.h"
@@ -163,11 +164,13 @@ public:
     if (Work.BothTargets)
       Compiler.getPreprocessor().addPPCallbacks(
           std::make_unique<TargetMerger>(Compiler));
-    std::vector<std::unique_ptr<ASTConsumer>> Both;
-    Both.push_back(recoverFromUnknownNames(Compiler.getPreprocessor(), Disk,
-                                           Step.ImpliedHeaders));
-    Both.push_back(std::make_unique<Lowerer>(Step, Result));
-    return std::make_unique<MultiplexConsumer>(std::move(Both));
+    std::vector<std::unique_ptr<ASTConsumer>> All;
+    All.push_back(recoverFromUnknownNames(Compiler.getPreprocessor(), Disk,
+                                          Step.ImpliedHeaders));
+    if (Work.Start.SkipSystemBodies)
+      All.push_back(limitInstances());
+    All.push_back(std::make_unique<Lowerer>(Step, Result));
+    return std::make_unique<MultiplexConsumer>(std::move(All));
   }
 
 private:
