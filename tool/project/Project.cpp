@@ -288,15 +288,19 @@ std::optional<Job> Project::retry(const Unit &File, const Setting &How,
   }
   if (!Result.NameClash)
     return std::nullopt;
-  if (!Work.Start.Extras.empty()) {
-    Work.Start.Extras.clear();
-    return Work;
-  }
   // C++17 took `byte`, `size` and `data` from code that uses namespace std.
   auto Standard = find(Work.Start.Command, "-std=gnu++17");
-  if (!File.Given.Standard.empty() || Standard == Work.Start.Command.end())
+  bool MayGoBack =
+      File.Given.Standard.empty() && Standard != Work.Start.Command.end();
+  bool LostByte = any_of(Result.Errors, [](const ParseError &Each) {
+    return Each.Message == "reference to 'byte' is ambiguous";
+  });
+  if (MayGoBack && (LostByte || Work.Start.Extras.empty()))
+    *Standard = "-std=gnu++14";
+  else if (!Work.Start.Extras.empty())
+    Work.Start.Extras.clear();
+  else
     return std::nullopt;
-  *Standard = "-std=gnu++14";
   return Work;
 }
 
