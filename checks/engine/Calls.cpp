@@ -24,8 +24,8 @@ void Interpreter::runBody(States &Paths) {
   Active.insert(Current->F);
   if (Record)
     W.Entered.insert(Current->F);
-  if (Paths.size() == 1)
-    recordStreamGiven(Paths[0]);
+  for (State &S : Paths)
+    recordStreamGiven(S);
   run(Current->F->Body, Paths);
   unite(Paths, std::exchange(Current->Returned, {}));
   endLocals(0, Paths);

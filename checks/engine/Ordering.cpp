@@ -48,7 +48,26 @@ void Interpreter::recordStreamGiven(State &S) {
     Where = load(S, Where, Of);
     Of = Of->Element;
   }
-  Record->StreamGiven[Current->Run] = stream(load(S, Where, Of), S);
+  const Stream Here = stream(load(S, Where, Of), S);
+  Stream &Known =
+      Record->StreamGiven.try_emplace(Current->Run, Here).first->second;
+  if (Known.Kind != Here.Kind || Known.Handle != Here.Handle)
+    Known = {Stream::Unknown, nullptr};
+}
+
+/// Whether a condition such as `row > 0` keeps the first thread from here.
+static bool sparesFirstIndex(const Guard *Newest) {
+  unsigned Left = limits::GuardsSearched;
+  for (const Guard *G = Newest; G && Left; G = G->Older.get(), --Left) {
+    if (!G->Test->Varies)
+      continue;
+    std::optional<int64_t> Excess =
+        atFirstIndex(G->Test->Left - G->Test->Right).asInteger();
+    if (Excess &&
+        G->Holds != (G->Test->Operator == '<' ? *Excess < 0 : !*Excess))
+      return true;
+  }
+  return false;
 }
 
 void Interpreter::recordUse(const Site &At, const Value &Where,
@@ -75,6 +94,8 @@ void Interpreter::recordUse(const Site &At, const Value &Where,
     return;
   Use New = {pointer(Where, S), Writes, /*IsSeen=*/true};
   New.Where.Offset.Path = nullptr;
+  if (varies(New.Where.Offset.Shape) && sparesFirstIndex(S.Guards.get()))
+    New.Where.Offset = {};
   const Polynomial Begin = atFirstIndex(New.Where.Offset.Shape);
   for (Launch *Each : Running) {
     bool IsKnown = false;
@@ -82,8 +103,9 @@ void Interpreter::recordUse(const Site &At, const Value &Where,
     llvm::erase_if(Each->Uses, [&](const Use &Old) {
       if (Old.Where.Into != New.Where.Into)
         return false;
-      IsKnown |= Old.IsSeen && Old.Writes >= Writes &&
-                 atFirstIndex(Old.Where.Offset.Shape) == Begin;
+      IsKnown |=
+          Old.IsSeen && Old.Writes >= Writes &&
+          (!Begin.isValid() || atFirstIndex(Old.Where.Offset.Shape) == Begin);
       return !Old.IsSeen;
     });
     if (!IsKnown && Each->Uses.size() < limits::LaunchUses)

@@ -1,6 +1,5 @@
 #include "evidence/DroppedStreams.h"
 #include "ir/Handles.h"
-#include "ir/Nodes.h"
 
 namespace cudatidy::evidence {
 
@@ -11,13 +10,21 @@ bool launchesOnDefault(const Activation &During, const Order &Whole) {
   });
 }
 
+/// A name in text that was left out, or could not be read, is no use.
+static bool uses(const ir::Node &N, unsigned Local) {
+  if (N.Kind == ir::Op::Local)
+    return N.Value == Local;
+  return llvm::any_of(N.Kids, [&](const ir::Node &Kid) {
+    return (N.Kind != ir::Op::Forget || Kid.Kind != ir::Op::Local) &&
+           uses(Kid, Local);
+  });
+}
+
 static const ir::Variable *unusedStreamOf(const ir::Function &F) {
   const unsigned Number = ir::streamParameter(F);
   // One with no name is ignored on purpose.
-  bool IsUnused = Number && !F.Locals[Number].Name.empty();
-  ir::forEachNode(F.Body, [&](const ir::Node &N) {
-    IsUnused &= N.Kind != ir::Op::Local || N.Value != Number;
-  });
+  const bool IsUnused =
+      Number && !F.Locals[Number].Name.empty() && !uses(F.Body, Number);
   return IsUnused ? &F.Locals[Number] : nullptr;
 }
 
@@ -53,6 +60,35 @@ static const Work *workOnStreamBeside(const Work &Call, const Order &Whole) {
     if (!Found && Whole.statements().runTogether(*Call.Op, *Each.Op) &&
         (Each.Op->follows(*Call.Op) || Call.Op->follows(*Each.Op)))
       Found = &Each;
+  }
+  return Found;
+}
+
+static bool hasWaitBetween(const Event &A, const Event &B, const Trace &Run) {
+  const auto [First, Last] = std::minmax(A.When, B.When);
+  return llvm::any_of(Run.all(), [First = First, Last = Last](const Event &Op) {
+    const auto *Unseen = llvm::dyn_cast<UnseenCall>(&Op);
+    return (llvm::isa<Wait>(Op) || (Unseen && Unseen->MayWaitFor)) &&
+           First <= Op.When && Op.When < Last;
+  });
+}
+
+std::vector<DroppedStream> reliancesOnBlocking(const Trace &Run,
+                                               const Order &Whole) {
+  std::vector<DroppedStream> Found;
+  for (const Work &Call : Whole.all()) {
+    const Stream Given = Run.StreamGiven.lookup(Call.Op->During);
+    if (!Call.isCopyOrSet() || !Call.IsQueued || Call.IsCaptured ||
+        Call.On.Kind != Stream::Default || !Given.IsTakenToBlock)
+      continue;
+    for (const Work &Later : Whole.all())
+      if (Later.Op->During == Call.Op->During &&
+          Later.On.Handle == Given.Handle && shareMemory(Call, Later) &&
+          Later.Op->follows(*Call.Op) && !isNullAt(Later.On, *Call.Op) &&
+          !hasWaitBetween(*Call.Op, *Later.Op, Run)) {
+        Found.push_back({&Call, Later.On, &Later, nullptr});
+        break;
+      }
   }
   return Found;
 }

@@ -19,6 +19,10 @@ struct DroppedStream {
 };
 
 std::vector<DroppedStream> droppedStreams(const Trace &Run, const Order &Whole);
+/// The copies and sets on the default stream that are in order with their
+/// function's work on the same memory only since its callers' streams block.
+std::vector<DroppedStream> reliancesOnBlocking(const Trace &Run,
+                                               const Order &Whole);
 /// In a program whose kernels all run on non-blocking streams: the blocking
 /// calls of an entry point that leave work behind, or download with no wait.
 std::vector<const Work *> unguardedCopies(const Trace &Run, const Order &Whole);

@@ -213,6 +213,8 @@ static bool clash(const Conflict &C) {
     return false;
   if (C.Second->isOnHost())
     return A.IsHostSide;
+  // A pointer that is not constant may still be only read.
+  const bool MayOnlyRead = B.IsOnlyArgument && !A.Writes;
   // Work that is split among streams is often told its part by an argument.
   const bool HasTwoStreams =
       !isDefault(C.First->On) && !isDefault(C.Second->On);
@@ -222,7 +224,7 @@ static bool clash(const Conflict &C) {
                                (B.IsOnlyArgument && isKnownToBePartial(A)));
   const bool RepeatsItself =
       A.By->At.key() == B.By->At.key() && A.Writes && B.Writes;
-  return !MayBeOtherPart && !RepeatsItself &&
+  return !MayOnlyRead && !MayBeOtherPart && !RepeatsItself &&
          (isTransfer(A) || isTransfer(B) || C.Second->Does == Race::Free);
 }
 

@@ -207,6 +207,14 @@ bool overlap(const Region &A, const Region &B) {
   return overlapIfSame(A, B) && !A.Memory->IsOneOfSeveral;
 }
 
+bool shareMemory(const Work &A, const Work &B) {
+  return llvm::any_of(A.Regions, [&](const Region &OfA) {
+    return llvm::any_of(B.Regions, [&](const Region &OfB) {
+      return (OfA.Writes || OfB.Writes) && overlap(OfA, OfB);
+    });
+  });
+}
+
 bool overlapIfSame(const Region &A, const Region &B) {
   if (!A.Memory || A.Memory != B.Memory || A.Bytes.isZero() || B.Bytes.isZero())
     return false;

@@ -56,6 +56,8 @@ std::optional<Work> workOf(const Event &Op);
 bool overlap(const Region &A, const Region &B);
 /// The same, if the two are in the same one of the buffers that theirs may be.
 bool overlapIfSame(const Region &A, const Region &B);
+/// Whether one writes what the other reads or writes.
+bool shareMemory(const Work &A, const Work &B);
 bool isKnownToBePartial(const Region &R);
 /// Whether \p R is the same memory in each pass of \p Loop.
 bool staysPut(const Region &R, const BackEdge &Loop);

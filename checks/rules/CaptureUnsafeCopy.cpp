@@ -17,16 +17,6 @@ static bool mayBeAvoided(const Work &Call, const Capture &Open,
          });
 }
 
-static bool sharesMemory(const Work &Call, const Capture &Open) {
-  return llvm::any_of(Open.Captured, [&](const Work *Node) {
-    return llvm::any_of(Node->Regions, [&](const Region &Used) {
-      return llvm::any_of(Call.Regions, [&](const Region &Own) {
-        return (Own.Writes || Used.Writes) && overlap(Own, Used);
-      });
-    });
-  });
-}
-
 /// Memory that is made during a capture is set up once, on purpose.
 static bool setsUpNewMemory(const Work &Call, const Capture &Open) {
   const Buffer *Target = Call.Regions[0].Memory;
@@ -45,7 +35,9 @@ static std::optional<Phrase> fateBeside(const Work &Call, const Capture &Open) {
   if (setsUpNewMemory(Call, Open))
     return std::nullopt;
   if (!isDefault(Call.On)) {
-    if (!sharesMemory(Call, Open))
+    if (llvm::none_of(Open.Captured, [&](const Work *Node) {
+          return shareMemory(Call, *Node);
+        }))
       return std::nullopt;
     return phrase("uses {0}, which has not joined it, so it runs once and is "
                   "missing from the graph",

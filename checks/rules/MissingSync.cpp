@@ -74,13 +74,15 @@ static void reportDropped(Context &C, const DroppedStream &Found) {
   const Work &Call = *Found.Call;
   Suspicion &S = C.report(
       *Call.Op, raceWithUnseenUse(Call),
-      phrase("{0} runs on the default stream, and nothing orders it with the "
-             "work on {1}",
+      phrase("{0} runs on the default stream, {1} the work on {2}",
              nameOf(Call),
+             Found.Meant.IsTakenToBlock ? "apart from"
+                                        : "and nothing orders it with",
              Found.Unused ? quoted(Found.Unused->Name) : nameOf(Found.Meant)));
   S.Because.push_back(
       Found.Unused
-          ? Remark{Found.Unused->At, "the function never uses this stream"}
+          ? Remark{Found.Unused->At,
+                   "the function is not seen to use this stream"}
           : Remark{Found.Beside->Op->At,
                    nameOf(*Found.Beside) + " is queued on that stream here"});
   adviseStream(S, Call, Found.Meant);
@@ -124,6 +126,9 @@ static void checkDefaultStream(Context &C) {
     }
   for (const DroppedStream &Found : droppedStreams(C.Run, C.order()))
     if (IsNew(*Found.Call))
+      reportDropped(C, Found);
+  for (const DroppedStream &Found : reliancesOnBlocking(C.Run, C.order()))
+    if (C.option("Strict", *Found.Call->Op) && IsNew(*Found.Call))
       reportDropped(C, Found);
   for (const Work *Call : unguardedCopies(C.Run, C.order()))
     if (C.option("Strict", *Call->Op) && IsNew(*Call))

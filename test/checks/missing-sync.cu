@@ -71,7 +71,7 @@ void besideOtherWork(float *flags, float *sums, size_t bytes, cudaStream_t s) {
 void forwards(void *to, const void *from, size_t bytes, cudaStream_t stream) {
   cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault);
   // CHECK: :[[@LINE-1]]:3: warning: 'cudaMemcpyAsync' runs on the default stream, and nothing orders it with the work on 'stream'
-  // CHECK: note: the function never uses this stream
+  // CHECK: note: the function is not seen to use this stream
 }
 
 static void zero(float *memory, size_t bytes) { cudaMemset(memory, 0, bytes); }
@@ -179,4 +179,11 @@ void library(cublasHandle_t blas, float *d, int n, float scale, cudaStream_t s, 
   cublasSscal(blas, n, &scale, d, 1);
   cudaMemsetAsync(d, 0, n * sizeof(float), side);
   // CHECK: :[[@LINE-1]]:3: warning: 'cudaMemsetAsync' uses 'd' on 'side', and nothing orders it with 'cublasSscal{{.*}}' on 's'
+}
+
+void consume(void *);
+void hostFunction(float *h, const float *d, cudaStream_t s, cudaStream_t side) {
+  cudaMemcpyAsync(h, d, sizeof(float), Down, s);
+  cudaLaunchHostFunc(side, consume, h);
+  // CHECK: :[[@LINE-1]]:3: warning: 'cudaLaunchHostFunc' uses 'h' on 'side', and nothing orders it with 'cudaMemcpyAsync' on 's'
 }

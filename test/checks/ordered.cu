@@ -27,6 +27,16 @@ void blocking(float *sums, size_t bytes) {
   add<<<1, 32, 0, s>>>(sums);
 }
 
+static void accumulate(float *sums, size_t bytes, cudaStream_t s) {
+  cudaMemset(sums, 0, bytes);
+  add<<<1, 32, 0, s>>>(sums);
+}
+void blockingCaller(float *sums, size_t bytes) {
+  cudaStream_t s;
+  cudaStreamCreate(&s);
+  accumulate(sums, bytes, s);
+}
+
 class Member {
 public:
   Member() { cudaStreamCreate(&queue); }
@@ -58,6 +68,24 @@ void bothRead(float *d, float *e, float *h, size_t bytes, cudaStream_t a, cudaSt
   peek<<<1, 32, 0, a>>>(e, d);
   cudaMemcpyAsync(h, d, bytes, Down, b);
 }
+
+__global__ void outOfSight(float *to, float *from);
+void mayOnlyRead(float *d, float *e, float *h, size_t bytes, cudaStream_t a, cudaStream_t b) {
+  cudaMemcpyAsync(h, d, bytes, Down, a);
+  outOfSight<<<1, 32, 0, b>>>(e, d);
+}
+
+__global__ void interior(float *rows, int width) {
+  if (blockIdx.x > 0)
+    rows[blockIdx.x * width + threadIdx.x] = 1;
+}
+void halo(float *rows, float *h, int width, int height, cudaStream_t a, cudaStream_t b) {
+  interior<<<height, width, 0, a>>>(rows, width);
+  cudaMemcpyAsync(rows, h, width * sizeof(float), Up, b);
+}
+
+void consume(void *);
+void hostFunction(const float *d, cudaStream_t s) { cudaLaunchHostFunc(s, consume, download(d, s)); }
 
 void throughDefault(float *d, float *h, float *other, size_t bytes) {
   cudaStream_t a, b;

@@ -164,7 +164,8 @@ RaceText writeRace(const Race &Written, const Race &Corrected) {
   const int64_t Bytes =
       Written.Bytes ? std::min(Written.Bytes, MostBytes) : UsualBytes;
   const bool IsPooled = Written.Second.Does == Race::Free;
-  Text.Departures = {"the two operations are flat, and nothing else runs"};
+  Text.Departures = {
+      "the two operations are flat CUDA calls, and nothing else runs"};
   if (Written.First.On == Race::NonBlocking ||
       Written.Second.On == Race::NonBlocking)
     Text.Departures.emplace_back(
