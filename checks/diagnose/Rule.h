@@ -160,6 +160,7 @@ public:
   int64_t option(llvm::StringRef Name, const Event &Op) const;
   /// What comes before what on the GPU. It is worked out when first asked for.
   Order &order();
+  const Sight &sight() const { return Seen; }
   bool isStrict(const Event &Op) const { return option("Strict", Op); }
 
   /// The caller changes Proof.Corrected, which starts as a copy of \p Op.

@@ -97,7 +97,9 @@ private:
         Text.mentions(Var->Name, Owner->Extent), [&](const Token *Name) {
           return isMember(*Name) ||
                  Seen.isRival(*Owner->Extent.File, *Name, Edited) ||
-                 isHarmless(*Name, At, *Var);
+                 isHarmless(*Name, At, *Var) ||
+                 bindsWriteOnlyAlias(*Name, *Owner) ||
+                 isOnlyKernelArgument(*Name, At, *Owner);
         });
   }
 
@@ -159,6 +161,39 @@ private:
                                     Seen.isRival(*Var.At.File, Name, Next->At));
       return Next->At.Editable && Covers(Next->At);
     });
+  }
+
+  /// `Params &copy = node.memcpy.copyParams;`, if `copy` is only written.
+  bool bindsWriteOnlyAlias(const Token &Name, const ir::Function &In) const {
+    const Token *Alias = &Name - 2, *End = &Name + 1;
+    while (End->Text == "." && End[1].isName())
+      End += 2;
+    if (Alias[1].Text != "=" || Alias[-1].Text != "&" || End->Text != ";" ||
+        isNamedByMacro(Alias->Text, Seen))
+      return false;
+    return llvm::all_of(
+        Seen.text(*In.Extent.File).mentions(Alias->Text, In.Extent),
+        [&](const Token *Use) { return Use == Alias || onlyWrites(*Use); });
+  }
+
+  /// `void *args[] = {&pitch};`, if a launch that is at fault alone takes
+  /// `args`.
+  bool isOnlyKernelArgument(const Token &Name, const Step &At,
+                            const ir::Function &In) const {
+    const Token *Open = &Name;
+    while (!llvm::is_contained({"{", ";", ""}, Open->Text))
+      --Open;
+    const Token *List = Open - 4;
+    if ((&Name)[-1].Text != "&" || Open->Text != "{" || List[1].Text != "[" ||
+        isNamedByMacro(List->Text, Seen))
+      return false;
+    llvm::ArrayRef<const Token *> Uses =
+        Seen.text(*In.Extent.File).mentions(List->Text, In.Extent);
+    return Uses.size() == 2 &&
+           llvm::any_of(Faulty.lookup(&At), [&](const Step *Next) {
+             return Next->Kind == Step::Passed &&
+                    Next->At.contains({In.Extent.File, Uses[1]->Offset, 0});
+           });
   }
 
   /// `job.extent.depth = 1;`

@@ -59,8 +59,9 @@ private:
   }
 
   bool isPointerHere(const Step &On) const {
-    return On.Kind == Step::Read && On.During == At.During && On.At.Editable &&
-           On.Of && On.Of->Kind == ir::Type::Pointer &&
+    return On.Kind == Step::Read && On.During == At.During &&
+           (On.At.Editable || visible(On.At.text())) && On.Of &&
+           On.Of->Kind == ir::Type::Pointer &&
            On.Of->Element->Name == S.Cure.Type;
   }
 

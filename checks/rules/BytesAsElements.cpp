@@ -1,5 +1,5 @@
 // cuda-bytes-as-elements
-#include "diagnose/Rule.h"
+#include "diagnose/Bounds.h"
 
 namespace cudatidy::rules {
 
@@ -263,13 +263,7 @@ static void checkBound(Context &C, const Access &A) {
           return P.Kind == Step::Passed;
         }))
       S.At = Argument->At;
-    for (const Guard *G = A.Guards.get(); G; G = G->Older.get())
-      if (G->Right.Path == Each.Limit.Path) {
-        Guard Tighter = *G;
-        Tighter.Right = G->Right.Shape / Each.Stride;
-        Tighter.Older = A.Guards;
-        correctedAccess(S).Guards = std::make_shared<Guard>(Tighter);
-      }
+    tightenBound(S, Each.Limit, Each.Limit.Shape / Each.Stride);
   }
 }
 

@@ -1,5 +1,6 @@
 // cuda-incomplete-params
 #include "diagnose/Rule.h"
+#include "diagnose/Sight.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace cudatidy::rules {
@@ -44,6 +45,34 @@ static bool zeroesSuffice(const Transfer &T) {
          });
 }
 
+/// The size in `memset(&job, 0, sizeof(Other))`, if that is the first use of
+/// the struct that \p Declared names.
+static Site sizeOfFirstClear(const Context &C, const Step &Clear,
+                             const Step &Declared) {
+  if (!Clear.At || !Declared.At.Editable || Clear.In != Declared.In ||
+      Clear.At.path() != Declared.At.path())
+    return {};
+  const SourceFile &File = *Clear.At.File;
+  const RawText &Text = C.sight().text(File);
+  const llvm::StringRef Form[] = {"memset", "(", "&", Declared.Name,
+                                  ",",      "0", ",", "sizeof",
+                                  "(",      "",  ")", ")"};
+  llvm::ArrayRef<Token> Words = Text.within(Clear.At);
+  if (!llvm::equal(Words, Form,
+                   [](const Token &Word, llvm::StringRef Wanted) {
+                     return Wanted.empty() ? Word.isName()
+                                           : Word.Text == Wanted;
+                   }) ||
+      Declared.At.end() > Clear.At.Offset)
+    return {};
+  const Site Between = {&File, Declared.At.end(),
+                        Clear.At.Offset - Declared.At.end()};
+  for (const Token *Use : Text.mentions(Declared.Name, Between))
+    if (!C.sight().isRival(File, *Use, Clear.At))
+      return {};
+  return {&File, Words[9].Offset, unsigned(Words[9].Text.size()), true};
+}
+
 static void reportUnset(Context &C, const Transfer &T) {
   const Route &Origin = T.Unset.front().Declaration;
   bool IsGarbage = Origin && Origin->Kind == Step::Declared;
@@ -72,6 +101,9 @@ static void reportUnset(Context &C, const Transfer &T) {
     S.Message += ", and this clears only part of " + quoted(Origin->Name);
   else
     S.Message += " in " + quoted(Origin->Name);
+  if (Site Type = Short ? sizeOfFirstClear(C, *Short, *Origin) : Site();
+      Type && zeroesSuffice(T))
+    S.Cure = {Remedy::Always, "", nullptr, {{Type, Origin->Name.str()}}};
   llvm::StringRef Rest;
   if (Origin->At.Editable)
     Rest =

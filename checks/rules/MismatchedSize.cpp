@@ -1,5 +1,5 @@
 // cuda-mismatched-size
-#include "diagnose/Rule.h"
+#include "diagnose/Bounds.h"
 #include "evidence/ElementTypes.h"
 #include "evidence/ForeignSizes.h"
 
@@ -275,7 +275,7 @@ static void checkBound(Context &C, const Access &A) {
         }))
       S.At = Argument->At;
     S.Because.push_back(allocationOf(*B));
-    correctedAccess(S).Where.Into = enlarged(*B, End);
+    tightenBound(S, Each.Limit, B->Bytes.Shape / Each.Stride);
     return;
   }
 }

@@ -149,7 +149,8 @@ static void checkAll(Context &C) {
     if (T.OnDevice || isFortran(T.In) || isUnrelatedHostMemory(T, C) ||
         T.has(api::WidthIsLimit))
       continue;
-    const bool IsStrict = C.isStrict(T);
+    // A library's count is an `int`, whatever its caller has.
+    const bool IsStrict = C.isStrict(T) && !T.has(api::LibraryCount);
     if (IsStrict && !Wide)
       Wide = wideProducts(C);
     for (const Size *Each : {&T.Width, &T.Dst.Linear.Offset,

@@ -368,7 +368,8 @@ private:
 
   void addCall(const Transfer &Wrong, const Transfer &Right) {
     std::string Name = Right.Call->Name;
-    llvm::erase_if(Name, [](char C) { return C == ':' || C == '*'; });
+    llvm::erase_if(Name,
+                   [](char C) { return C == ':' || C == '*' || C == ' '; });
     add("confirmed", Name, finding("cuda-elements-as-bytes", Wrong, Right));
   }
 };
