@@ -226,6 +226,10 @@ std::optional<WrongSizeOf> findWrongSizeOf(const Survey &C, const Transfer &T) {
       !llvm::all_of(T.Width.Shape.terms(),
                     [&](const Term &Part) { return Part.powerOf(Scale) == 1; }))
     return std::nullopt;
+  // Dynamic shared memory is raw storage, whatever type it is declared with.
+  if (const Buffer *B = T.Dst.buffer();
+      B && B->Kind == Buffer::Variable && !B->Bytes.isKnown())
+    return std::nullopt;
   // With two, the size may be a conversion from one type to the other.
   if (findStep(T.Width.Path, [&](const Step &S) {
         return S.Kind == Step::SizeOf && S.Shape != Measure->Shape;

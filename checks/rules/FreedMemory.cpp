@@ -86,6 +86,12 @@ static void checkFree(Context &C, const Frees &All, const Release &Free) {
                     nullptr, std::move(Message));
   };
   if (cannotFree(*Free.Call, B)) {
+    // A flag chooses between two frees, and may have chosen the allocation.
+    if (llvm::any_of(C.Run.all<Release>(), [&](const Release &Other) {
+          return Other.Memory.Into == P.Into && !cannotFree(*Other.Call, B) &&
+                 excludeEachOther(Other.Guards.get(), Free.Guards.get());
+        }))
+      return;
     static constexpr const char *Spaces[] = {"", "pageable host", "pinned",
                                              "device", "managed"};
     Report(phrase("{0} is {1}, which {2} cannot free", nameOf(B),

@@ -58,13 +58,14 @@ static Products wideProducts(const Context &C) {
   return Found;
 }
 
-/// `a * b * sizeof(T)` of `unsigned`s, which wraps with no error to show it.
+/// `a * b * c * sizeof(T)` of `unsigned`s, which wraps with no error to show
+/// it.
 static bool widensTooLate(const Step &At) {
   const Step *Product = At.From.get();
   return At.Other && At.Other->Kind == Step::SizeOf && Product &&
          Product->Kind == Step::Computed && Product->Of &&
          Product->Of->Size == IntBytes && !Product->Of->IsSigned &&
-         factorsOf(Product->Shape) > 1;
+         factorsOf(Product->Shape) > 2;
 }
 
 namespace {

@@ -58,16 +58,16 @@ static bool isPageable(const Pointer &P) {
   return P.Into && P.Space == Space::Host && !P.Into->IsPresumed;
 }
 
-static void checkLaunch(Context &C, const Launch &L, bool IsFirst) {
+static void checkLaunch(Context &C, const Launch &L, bool IsOnly) {
   for (const Use &Each : L.Uses) {
     const Buffer *B = Each.Where.Into.get();
     if (!isPageable(Each.Where) || !Each.IsSeen)
       continue;
     const bool IsArgument = llvm::any_of(
         L.Memory, [&](const Pointer &P) { return P.Into.get() == B; });
-    // A kernel may name a constant of the host's, and an earlier kernel may
-    // have replaced a pointer in an uploaded struct.
-    if (!IsArgument && (B->IsGlobal || !IsFirst))
+    // A kernel may name a constant of the host's. A pointer in a struct may be
+    // another path's, or have been replaced by an earlier kernel.
+    if (!IsArgument && (B->IsGlobal || !IsOnly))
       continue;
     report(C, L, Each.Where,
            phrase("{0} {1} {2}, which is pageable host memory",
@@ -79,11 +79,13 @@ static void checkLaunch(Context &C, const Launch &L, bool IsFirst) {
 
 static void checkAll(Context &C) {
   checkHost(C);
-  unsigned First = 0;
-  for (const Launch &L : C.Run.all<Launch>()) {
-    First = First ? First : L.When;
+  auto All = C.Run.all<Launch>();
+  for (const Launch &L : All) {
+    auto IsTwin = [&](const Launch &Other) {
+      return &Other != &L && Other.When == L.When;
+    };
     if (!L.OnDevice && !isFortran(L.In))
-      checkLaunch(C, L, L.When == First);
+      checkLaunch(C, L, &L == &*All.begin() && llvm::none_of(All, IsTwin));
   }
 }
 

@@ -75,3 +75,12 @@ struct Owner {
 };
 static Owner made() { Owner o; cudaMalloc(&o.d, 64); return o; }
 void returned() { Owner o = made(); cudaMemset(o.d, 0, 64); }
+
+class Twin {
+  float *extra = nullptr;
+  bool pinned;
+
+public:
+  void make() { if (pinned) cudaMallocHost(&extra, 64); }
+  void drop() { if (pinned) cudaFreeHost(extra); else delete[] extra; }
+};

@@ -56,3 +56,6 @@ void tensor(CUtensorMap *map, size_t w, size_t h) {
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the stride is 40 bytes, but 'cuTensorMapEncodeTiled' needs a multiple of 16
   cuTensorMapEncodeTiled(map, CU_TENSOR_MAP_DATA_TYPE_FLOAT32, 2, floats(10 * h), ten, odd, box, step, {}, {}, {}, {});
 }
+
+static __global__ void anyType(double *out) { extern __shared__ int raw[]; out[0] = ((double *)raw)[threadIdx.x]; }
+void rawStorage(int n, double *out) { anyType<<<1, n, n * sizeof(double)>>>(out); }

@@ -60,7 +60,7 @@ void widths(float *d, const std::vector<float> &v, int x, int y, int z, int ever
   cudaMemset(d, 0, size_t(y) * z * sizeof(float));
   cudaMemset(d, 0, y * z * sizeof(float));
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}} is computed in 64 bits elsewhere
-  cudaMemset(d, 0, unsigned(x) * z * sizeof(float));
+  cudaMemset(d, 0, unsigned(x) * y * z * sizeof(float));
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}} is widened only by the sizeof after it
   cudaMemset(d, 0, x * y / every * sizeof(float));
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}} is larger than the quotient

@@ -70,3 +70,8 @@ void patched() {
   patch<<<1, 1>>>(d, floats());
   byPointer<<<1, 1>>>(d, floats());
 }
+void askedFirst(const cudaDeviceProp &gpu) {
+  float *p;
+  if (gpu.pageableMemoryAccess) p = (float *)malloc(64); else cudaMallocManaged(&p, 64);
+  zero<<<1, 16>>>(p);
+}

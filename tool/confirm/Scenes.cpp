@@ -10,9 +10,9 @@ namespace cudatidy::confirm {
 static StringRef placeOf(const Pointer &P) {
   if (P.Into && P.Into->Kind == Buffer::Array)
     return "witness::InArray";
-  static constexpr StringRef Places[] = {"witness::OnDevice", "witness::OnHost",
-                                         "witness::Pinned", "witness::OnDevice",
-                                         "witness::Managed"};
+  static constexpr StringRef Places[] = {
+      "witness::InDevice", "witness::InHost", "witness::InPinned",
+      "witness::InDevice", "witness::InManaged"};
   return Places[int(P.Space == api::Space::Unknown && P.Into ? P.Into->Space
                                                              : P.Space)];
 }
@@ -53,9 +53,9 @@ static std::string endOrUse(const Transfer &T) {
   const StringRef As =
       T.Does != api::Action::Free              ? "witness::Nowhere"
       : Name.contains("Array")                 ? "witness::InArray"
-      : T.Call->DstSpace == api::Space::Host   ? "witness::OnHost"
-      : T.Call->DstSpace == api::Space::Pinned ? "witness::Pinned"
-                                               : "witness::OnDevice";
+      : T.Call->DstSpace == api::Space::Host   ? "witness::InHost"
+      : T.Call->DstSpace == api::Space::Pinned ? "witness::InPinned"
+                                               : "witness::InDevice";
   return formatv("endOrUse(Run, {0}, /*IsFreed=*/{1}, /*FreedAs=*/{2}, "
                  "/*Offset=*/{3})",
                  placeOf(P), P.Lives == Life::Freed, As,

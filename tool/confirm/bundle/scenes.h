@@ -10,19 +10,19 @@
 
 namespace witness {
 
-enum Place { Nowhere, OnHost, Pinned, OnDevice, Managed, InArray };
+enum Place { Nowhere, InHost, InPinned, InDevice, InManaged, InArray };
 
 constexpr long Count = 1024, Size = Count * sizeof(int);
 
 inline char *obtain(Place Where) {
   void *Block = nullptr;
   const cudaChannelFormatDesc Format = formatOf(sizeof(int));
-  if (Where == OnHost)
+  if (Where == InHost)
     Block = calloc(1, Size);
   else
-    PREPARE(Where == Pinned     ? cudaMallocHost(&Block, Size)
-            : Where == OnDevice ? cudaMalloc(&Block, Size)
-            : Where == Managed
+    PREPARE(Where == InPinned   ? cudaMallocHost(&Block, Size)
+            : Where == InDevice ? cudaMalloc(&Block, Size)
+            : Where == InManaged
                 ? cudaMallocManaged(&Block, Size)
                 : cudaMallocArray((cudaArray_t *)&Block, &Format, Count));
   return static_cast<char *>(Block);
@@ -30,9 +30,9 @@ inline char *obtain(Place Where) {
 
 inline void release(char *Block, Place As) {
   Current->State = Outcome::Running;
-  if (As == OnHost)
+  if (As == InHost)
     free(Block);
-  else if (As == Pinned)
+  else if (As == InPinned)
     CHECK(cudaFreeHost(Block));
   else if (As == InArray)
     CHECK(cudaFreeArray((cudaArray_t)Block));
@@ -57,7 +57,7 @@ template <class T> void upload(void *To, T Value) {
 }
 
 template <class T> void setValue(Trial &Run, T Value, bool Words) {
-  char *Device = obtain(OnDevice);
+  char *Device = obtain(InDevice);
   if (Run.Fixed)
     upload(Device, Value);
   else if (Words)
@@ -76,7 +76,7 @@ inline void nameSymbol(Trial &Run, Place Where, bool IsVariable, long Offset,
   char *Address;
   PREPARE(cudaGetSymbolAddress((void **)&Address, DeviceVariable));
   const char *Given = !IsVariable ? obtain(Where)
-                      : Where == OnHost
+                      : Where == InHost
                           ? reinterpret_cast<const char *>(HostVariable)
                           : Symbol + Offset;
   const std::vector<int> Data(Count, 7);
@@ -121,10 +121,10 @@ inline void endOrUse(Trial &Run, Place Where, bool IsFreed, Place FreedAs,
   else if (Where == InArray)
     CHECK(cudaMemcpy2DFromArray(Got.data(), Size, (cudaArray_t)Block, 0, 0,
                                 Size, 1, cudaMemcpyDeviceToHost));
-  else if (Where == OnDevice || Where == Managed)
+  else if (Where == InDevice || Where == InManaged)
     CHECK(cudaMemcpy(Got.data(), Block, Size, cudaMemcpyDeviceToHost));
   else
-    CHECK(cudaMemcpy(obtain(OnDevice), Block, Size, cudaMemcpyHostToDevice));
+    CHECK(cudaMemcpy(obtain(InDevice), Block, Size, cudaMemcpyHostToDevice));
   Trial::pass(1, "calls");
 }
 
@@ -132,8 +132,8 @@ static __global__ void readOne(const volatile char *From) { (void)*From; }
 
 inline void reach(Trial &Run, Place Where, bool FromKernel) {
   const volatile char *Block = obtain(!Run.Fixed   ? Where
-                                      : FromKernel ? OnDevice
-                                                   : OnHost);
+                                      : FromKernel ? InDevice
+                                                   : InHost);
   Current->State = Outcome::Running;
   if (FromKernel)
     readOne<<<1, 1>>>(Block);
@@ -144,9 +144,9 @@ inline void reach(Trial &Run, Place Where, bool FromKernel) {
 }
 
 inline void uploadTwice(Trial &Run, bool ToOnePlace) {
-  char *First = obtain(OnDevice);
+  char *First = obtain(InDevice);
   upload(First, 1);
-  upload(ToOnePlace && !Run.Fixed ? First : obtain(OnDevice), 2);
+  upload(ToOnePlace && !Run.Fixed ? First : obtain(InDevice), 2);
   expectAll(First, 1);
 }
 
