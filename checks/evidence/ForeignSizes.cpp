@@ -62,7 +62,7 @@ bool isSizedForOther(const Survey &C, const Transfer &T, const Endpoint &Is) {
   return B.Birth > T.During->Began && T.In->Extent.contains(B.At) &&
          isMadeOfVariables(B.Bytes) && isMadeOfVariables(T.Width) &&
          (Room / Used).asTerm() && !integerOf(Room / Used) &&
-         !isAnyTested(T, Room / Used) && HasOwnFactor(Used, Room) &&
+         !isAnyTested(T, Room) && HasOwnFactor(Used, Room) &&
          HasOwnFactor(Room, Used) &&
          llvm::all_of(U.Sides, [&](const auto &Use) {
            return sameValue(Use.first->widthInBytes(), Used);
