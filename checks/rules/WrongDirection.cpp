@@ -29,10 +29,11 @@ static bool isPinnedButClaimed(const Context &C, const Endpoint &Side) {
 
 /// Whether the statement at \p At lies in a branch within \p N.
 static bool isInBranch(const ir::Node &N, const Site &At, bool Inside = false) {
-  Inside |= N.Kind == ir::Op::If || N.Kind == ir::Op::Switch;
+  bool Branches = N.Kind == ir::Op::If || N.Kind == ir::Op::Switch;
   return (Inside && N.At.key() == At.key()) ||
          llvm::any_of(N.Kids, [&](const ir::Node &Kid) {
-           return isInBranch(Kid, At, Inside);
+           bool IsCondition = &Kid == &N.Kids.front();
+           return isInBranch(Kid, At, Inside || (Branches && !IsCondition));
          });
 }
 

@@ -116,3 +116,11 @@ void oneBranch(int place, const float *h, size_t bytes) {
   cudaMemcpy(pool, h, bytes, cudaMemcpyHostToDevice);
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the kind says that the destination is on the device, but it is host memory
 }
+
+bool testedResult(int place, const float *h, size_t bytes) {
+  float *pool;
+  if (place & 1) cudaMalloc(&pool, bytes); else pool = (float *)malloc(bytes);
+  if (cudaMemcpy(pool, h, bytes, cudaMemcpyHostToDevice) != cudaSuccess) return false;
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the kind says that the destination is on the device, but it is host memory
+  return true;
+}
