@@ -1,5 +1,6 @@
 #include "project/Guess.h"
 #include "parse/Dialect.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include <set>
@@ -244,6 +245,11 @@ std::optional<Setting> Guesser::show(const CopyCall &Call, Setting From) {
   return std::nullopt;
 }
 
+static bool namesGpu(StringRef Macro) {
+  return Macro.contains_insensitive("cuda") ||
+         Macro.contains_insensitive("gpu");
+}
+
 Setting Guesser::first() {
   Setting How{File.Lang, {}};
   if (!File.MayGuess)
@@ -260,10 +266,6 @@ Setting Guesser::first() {
   }
 
   // Other switches for CUDA are known by the calls that they show.
-  auto NamesGpu = [](StringRef Macro) {
-    return Macro.contains_insensitive("cuda") ||
-           Macro.contains_insensitive("gpu");
-  };
   for (const CopyCall &Call : File.Calls) {
     if (Call.In != &File.source() || Spot::of(Call).Within == TopLevel ||
         viewOf(How).holds(Call))
@@ -271,10 +273,26 @@ Setting Guesser::first() {
     std::optional<Setting> Wider = show(Call, How);
     if (Wider && Wider->Lang == How.Lang &&
         !shownBy(How).test(shownBy(*Wider)) &&
-        (shownBy(How).none() || all_of(Wider->Macros, NamesGpu)))
+        (shownBy(How).none() || all_of(Wider->Macros, namesGpu)))
       How = std::move(*Wider);
   }
   return How;
+}
+
+std::optional<Setting> Guesser::displaced(const Setting &How) {
+  Setting Plain = How;
+  erase_if(Plain.Macros, [](StringRef Macro) {
+    return !namesGpu(Macro) && !switchesCudaOn(Macro);
+  });
+  if (Plain.Macros == How.Macros ||
+      viewOf(Plain).errors() > viewOf(How).errors())
+    return std::nullopt;
+  for (size_t Index : seq(File.source().Shows.Lines.all().size())) {
+    Spot Place{&File.source(), Branch(Index)};
+    if (viewOf(Plain).holds(Place) && !viewOf(How).holds(Place))
+      return Plain;
+  }
+  return std::nullopt;
 }
 
 Setting Guesser::modest(Setting How) {

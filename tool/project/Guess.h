@@ -23,6 +23,9 @@ public:
   /// What a plain CUDA build would define. A program that parses a file only
   /// once, as an editor does, takes this.
   Setting first();
+  /// The plain build, if \p How, to show a call, hides code that it has. Some
+  /// findings need no copy.
+  std::optional<Setting> displaced(const Setting &How);
   /// \p How less the macros that show few of its calls, to try if it gave
   /// errors.
   Setting modest(Setting How);

@@ -228,20 +228,23 @@ void Reader::guess(const Batch &Known) {
       continue;
     Guesser Search(*Base->File, Tools);
     size_t Limit = Guesses.size() + MaxGuessesPerUnit;
+    auto Add = [&](const Setting &How) {
+      Reading &New = Readings.emplace_back(*Base->File, How, Reading::Guess);
+      New.Layer = spell(How);
+      Gains.push_back(NoteShown(New));
+      Guesses.push_back(&New);
+      Bases.push_back(Base);
+    };
+    if (std::optional<Setting> Plain = Search.displaced(Base->How))
+      Add(*Plain);
     for (const CopyCall &Call : Base->File->Calls) {
       if (Shown.contains(Call.key()) || Guesses.size() == Limit ||
           Failures.lookup(Call.key()) == MaxUnitsPerCall)
         continue;
-      std::optional<Setting> How = Search.show(Call, Base->How);
-      if (!How) {
+      if (std::optional<Setting> How = Search.show(Call, Base->How))
+        Add(*How);
+      else
         ++Failures[Call.key()];
-        continue;
-      }
-      Reading &New = Readings.emplace_back(*Base->File, *How, Reading::Guess);
-      New.Layer = spell(*How);
-      Gains.push_back(NoteShown(New));
-      Guesses.push_back(&New);
-      Bases.push_back(Base);
     }
   }
 
