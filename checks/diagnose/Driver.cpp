@@ -48,6 +48,7 @@ public:
 private:
   bool dumps(DumpKind Kind) const { return Config.Dumps >> Kind & 1; }
   void enter(const ir::Function &F);
+  bool isLikeOneEntered(const ir::Function &F);
   void enterOnce(const Functions &Wave);
   bool mayHideRace(const ir::Function &F) const;
   bool mayHideStrictFault(const ir::Function &F) const;
@@ -63,7 +64,7 @@ private:
   std::vector<const Suspicion *> Faults;
   Callers Calls;
   /// The functions that were entry points, and that were run in any way.
-  llvm::DenseSet<const ir::Function *> Roots, Entered;
+  llvm::DenseSet<const ir::Function *> Roots, Entered, EnteredKernels;
   /// The keys of those roots of which each module that includes them has a
   /// copy.
   std::set<std::pair<llvm::StringRef, Site::Key>> SharedRoots;
@@ -145,9 +146,16 @@ void Driver::enterAside(const ir::Function &F, bool ForOrder) {
   Faulty.push_back(std::move(Run));
 }
 
+/// Another instantiation with the same types has shown all that \p F can.
+bool Driver::isLikeOneEntered(const ir::Function &F) {
+  const engine::Program::Summary &About = Code.about(F);
+  return About.Like && About.isMostlyArithmetic() &&
+         !EnteredKernels.insert(About.Like).second;
+}
+
 void Driver::enterOnce(const Functions &Wave) {
   for (const ir::Function *F : Wave)
-    if (Roots.insert(F).second &&
+    if (Roots.insert(F).second && !isLikeOneEntered(*F) &&
         (F->IsInternal || SharedRoots.emplace(F->Key, F->At.key()).second))
       enter(*F);
 }

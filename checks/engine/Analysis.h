@@ -4,6 +4,7 @@
 
 #include "engine/FieldFacts.h"
 #include "ir/Views.h"
+#include <map>
 
 namespace cudatidy::engine {
 
@@ -31,6 +32,7 @@ struct Analysis {
   const Program Code;
   const ApiSemantics CallApi;
   FieldFacts Fields;
+  std::map<const ir::Function *, ir::Node> Slices;
   /// Steps left for all entry points together.
   int64_t Budget;
 };

@@ -26,7 +26,7 @@ void Interpreter::runBody(States &Paths) {
     W.Entered.insert(Current->F);
   for (State &S : Paths)
     recordStreamGiven(S);
-  run(Current->F->Body, Paths);
+  run(bodyOf(*Current->F), Paths);
   unite(Paths, std::exchange(Current->Returned, {}));
   endLocals(0, Paths);
   unite(Paths, std::exchange(Paths, {}));
@@ -45,6 +45,7 @@ States Interpreter::enter(const ir::Function &F) {
   llvm::SaveAndRestore Device(Thread, F.IsDevice ? &AnyThread : nullptr);
   if (F.IsDevice)
     MaxPaths = limits::DevicePaths;
+  Skims = F.IsDevice && W.Code.about(F).isMostlyArithmetic();
   Now = W.tick();
   States Paths(1);
   for (unsigned Number = 0; Number <= F.Parameters; ++Number) {
@@ -149,8 +150,22 @@ void Interpreter::launch(const ir::Function *Kernel, ir::CallNode Call,
         Known = !Path || Known.Shape == Length.Shape ? Length : Size();
       }
   }
-  if (!Kernel || !shouldFollow(Call, *Kernel, Paths, Values))
+  if (!Kernel)
     return;
+  const Program::Summary &About = W.Code.about(*Kernel);
+  llvm::SaveAndRestore Mode(Skims, About.isMostlyArithmetic() &&
+                                       !isGivenPitch(Paths, Values));
+  if (Skims) {
+    W.Entered.insert(Kernel);
+    for (auto [S, Own] : llvm::zip(Paths, Given))
+      for (const Value &V : Own.Arguments)
+        useAll(V, S);
+  }
+  if (Skims ? Active.contains(Kernel) ||
+                  Skimmed[About.Like] > limits::StepsOfOneKernel
+            : !shouldFollow(Call, *Kernel, Paths, Values))
+    return;
+  const int64_t Before = Spent;
   States OnDevice(Paths.begin(), Paths.end());
   llvm::SaveAndRestore Device(Thread, &Shape);
   llvm::SaveAndRestore Few(MaxPaths,
@@ -160,6 +175,8 @@ void Interpreter::launch(const ir::Function *Kernel, ir::CallNode Call,
   llvm::SaveAndRestore OnlyTheHosts(LastUnseen);
   llvm::SaveAndRestore NoneYet(DynamicShared, Value());
   invoke(*Kernel, Call, OnDevice, Values);
+  if (Skims)
+    Skimmed[About.Like] += Spent - Before;
   if (DynamicShared.Kind == Value::Address)
     for (auto [Queued, Own, S] : llvm::zip(Running, Given, Paths))
       recordSharedSize(*Queued, Own.SharedBytes, S);
@@ -247,9 +264,13 @@ bool Interpreter::shouldFollow(const Node &N, const ir::Function &Callee,
   }
   if (!About.Relevant && !Thread)
     return About.Cost <= limits::CheapHelper;
+  if (Skims && About.Cost > limits::CheapDeviceHelper &&
+      !isGivenHostsMemory(llvm::ArrayRef(Values.front()).drop_front()))
+    return false;
   if (About.Cost <= limits::CheapCallee)
     return true;
-  bool IsDue = ++Followed[{&N, Probing > 0}] <= limits::CostlyCalls;
+  bool IsDue = ++Followed[{&N, Probing > 0}] <= limits::CostlyCalls &&
+               (Spent < limits::PatientSteps || Thread);
   if (!Record)
     return IsDue;
   std::vector<Question> &Earlier = Asked[&Callee];

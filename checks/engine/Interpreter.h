@@ -188,6 +188,7 @@ private:
   void joinCourse(State &Into, const State &Other);
   Value join(const Cell &A, const Cell &B, ObjectId Id, Meeting &Met);
   Polynomial join(Polynomial A, Polynomial B, const Meeting &Met);
+  void keepProducts(State &Into, Meeting &Met);
 
   // Expressions.cpp
   Value evaluateBinary(const Node &N, const Value &Left, const Value &Right,
@@ -238,6 +239,13 @@ private:
   void addGiven(UnseenCall &Call, Value V, bool Writes, const Site &At,
                 State &S);
 
+  // Kernels.cpp
+  bool isGivenPitch(llvm::ArrayRef<State> Paths,
+                    llvm::ArrayRef<std::vector<Value>> Values) const;
+  /// On the device: whether any argument leads beyond the kernel's variables.
+  bool isGivenHostsMemory(llvm::ArrayRef<Value> Arguments) const;
+  const Node &bodyOf(const ir::Function &F);
+
   // Calls.cpp
   void runCall(ir::CallNode N, States &Paths);
   void runLaunch(ir::LaunchNode N, States &Paths);
@@ -265,6 +273,10 @@ private:
   Frame *Current = nullptr;
   /// Null on the host.
   Coordinates *Thread = nullptr;
+  /// A large kernel is running, of which only the addresses matter.
+  bool Skims = false;
+  /// The steps that each such kernel has taken, with its like instantiations.
+  llvm::DenseMap<const ir::Function *, int64_t> Skimmed;
   /// The launch that is being followed, once for each path.
   llvm::SmallVector<Launch *, 2> Running;
   const ir::Function *Root = nullptr;

@@ -10,7 +10,7 @@ struct Interpreter::Meeting {
   struct Choice {
     Value A, B;
     ObjectId Object;
-    int64_t Offset;
+    int64_t Offset, End;
   };
 
   unsigned Generation;
@@ -68,7 +68,7 @@ Value Interpreter::join(const Cell &InA, const Cell &InB, ObjectId Id,
   };
   if (MayCount(A) && MayCount(B) && InA.End - InA.Begin <= 8 &&
       Met.Choices.size() < limits::PathDifferences)
-    Met.Choices.push_back({A, B, Id, InA.Begin});
+    Met.Choices.push_back({A, B, Id, InA.Begin, InA.End});
   return Value::lazy(Id, Met.Generation);
 }
 
@@ -110,6 +110,31 @@ Polynomial Interpreter::join(Polynomial A, Polynomial B, const Meeting &Met) {
     Chosen = Chosen * ShapeOf(Value::lazy(Each.Object, Met.Generation));
   }
   return A == B ? Chosen * A : Polynomial::invalid();
+}
+
+/// A variable that is a product of others on both paths stays one.
+void Interpreter::keepProducts(State &Into, Meeting &Met) {
+  auto IsProduct = [](const Value &V) {
+    const Term *T =
+        V.Kind == Value::Integer ? V.Number.Shape.asTerm() : nullptr;
+    return T && T->Factors.size() > 1;
+  };
+  llvm::SmallVector<Meeting::Choice, 2> Products;
+  llvm::erase_if(Met.Choices, [&](const Meeting::Choice &Each) {
+    const bool Is = IsProduct(Each.A) && IsProduct(Each.B);
+    if (Is)
+      Products.push_back(Each);
+    return Is;
+  });
+  for (const Meeting::Choice &Each : Products) {
+    const Polynomial Both = join(Each.A.Number.Shape, Each.B.Number.Shape, Met);
+    const Contents *Held = Into.Memory.find(Each.Object);
+    if (Both.isValid() && Held && Held->Focus.isZero())
+      Into.Memory.edit(Each.Object, [&] { return *Held; })
+          .write({Each.Offset, Each.End, Value::integer(Both)});
+    else
+      Met.Choices.push_back(Each);
+  }
 }
 
 void Interpreter::join(State &Into, const State &Other) {
@@ -158,6 +183,8 @@ void Interpreter::join(State &Into, const State &Other) {
     Into.Memory.set(Id, std::move(Joined));
     return true;
   });
+  if (!Thread)
+    keepProducts(Into, Met);
   for (auto [Both, Common] : Met.Buffers)
     if (Common) {
       const Size &First = W.buffer(Both.first)->Bytes;

@@ -28,6 +28,29 @@ Polynomial extraFactor(const Transfer &T, const Endpoint &Is) {
   return IsCount ? Extra : Polynomial::invalid();
 }
 
+Polynomial missingFactor(const Survey &C, const Transfer &T,
+                         const Endpoint &Is) {
+  if (T.Does != api::Action::Copy || T.Within || !isFlatFromStart(T, Is))
+    return Polynomial::invalid();
+  const Buffer &B = *Is.buffer();
+  const Polynomial Used = valueOf(T.widthInBytes());
+  const Polynomial Missing = valueOf(B.Bytes.Shape) / Used;
+  const Symbol *Count = Missing.asSymbol();
+  // With fewer factors it is the first row of a table, or a reduction's result.
+  const bool IsSliceOfVolume = Count && Count->Kind == Symbol::Input &&
+                               Used.asTerm() &&
+                               runTimeFactors(*Used.asTerm()).size() > 1;
+  return IsSliceOfVolume && T.In->Extent.contains(B.At) && &Is == &T.Src &&
+                 T.Src.Claimed == api::Space::Host && !isTested(T, Count) &&
+                 llvm::all_of(C.usage(&B).Sides,
+                              [&](const auto &Use) {
+                                return Use.first->isAllocation() ||
+                                       Use.first->At.key() == T.At.key();
+                              })
+             ? Missing
+             : Polynomial::invalid();
+}
+
 /// Each run-time factor of \p Bytes is a parameter or a field, and not a result
 /// of unknown origin.
 static bool isMadeOfVariables(const Size &Bytes) {

@@ -10,6 +10,11 @@ namespace cudatidy::evidence {
 /// an invalid one. It fits only while that is 1.
 Polynomial extraFactor(const Transfer &T, const Endpoint &Is);
 
+/// The run-time factor by which \p Is was made larger than \p T, its only use
+/// in a copy, or an invalid one.
+Polynomial missingFactor(const Survey &C, const Transfer &T,
+                         const Endpoint &Is);
+
 /// Whether \p Is was allocated just for \p T, and with an unrelated size.
 bool isSizedForOther(const Survey &C, const Transfer &T, const Endpoint &Is);
 

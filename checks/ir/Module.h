@@ -217,6 +217,12 @@ struct Module {
   std::deque<Type> Types;
   std::deque<Variable> Globals;
   std::deque<Function> Functions;
+  /// The functions that it gave up, since another module has the same.
+  struct Loan {
+    const Module *In = nullptr;
+    const Function *Is = nullptr;
+  };
+  std::vector<Loan> Borrowed;
   Pool Owned;
 };
 

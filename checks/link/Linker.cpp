@@ -43,6 +43,8 @@ Linker::Linker(llvm::ArrayRef<const ir::Module *> Modules) {
     };
     for (const ir::Function &F : M->Functions)
       Add(F.Key, {M, &F, nullptr}, F.IsInternal);
+    for (auto [In, F] : M->Borrowed)
+      Mine.try_emplace(F->Key, Definition{In, F, nullptr});
     for (const ir::Variable &G : M->Globals)
       if (G.Defined)
         Add(G.Key, {M, nullptr, &G}, /*IsInternal=*/false);

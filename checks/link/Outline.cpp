@@ -1,5 +1,6 @@
 #include "link/Outline.h"
 #include "ir/Nodes.h"
+#include "ir/Views.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/xxhash.h"
@@ -43,6 +44,10 @@ Outline outlineOf(const Module &M) {
       if ((N.Kind == Op::Call && !(N.Value & CallLibrary)) ||
           N.Kind == Op::Launch || N.Kind == Op::Function)
         Need(N.Name);
+      Result.MakesRows |=
+          N.Kind == Op::Api && llvm::is_contained({api::Action::AllocatePitched,
+                                                   api::Action::AllocateArray},
+                                                  ApiNode(N).row().Does);
     });
   return Result;
 }

@@ -15,6 +15,8 @@ struct Outline {
 
   std::string Path;
   bool HasMain = false;
+  /// It makes pitched memory or an array.
+  bool MakesRows = false;
   /// What other modules may link to.
   std::vector<Definition> Defines;
   /// The keys that it refers to and does not define.
@@ -33,7 +35,7 @@ template <class Archive> void fields(Archive &A, Outline::Definition &D) {
   A(D.Key, D.Place);
 }
 template <class Archive> void fields(Archive &A, Outline &O) {
-  A(O.Path, O.HasMain, O.Defines, O.Needs, O.Files);
+  A(O.Path, O.HasMain, O.MakesRows, O.Defines, O.Needs, O.Files);
 }
 
 } // namespace cudatidy::ir

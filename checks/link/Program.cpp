@@ -33,17 +33,28 @@ static bool callsThroughPointer(const ir::Function &F) {
   return Found;
 }
 
+static std::string signatureOf(const ir::Function &F) {
+  std::string Text = pack(F.At.path(), F.At.Offset, F.Name);
+  for (const ir::Variable &Each :
+       llvm::ArrayRef(F.Locals).slice(1, F.Parameters))
+    Text += pack(Each.Of->Name, Each.Of->Size);
+  return Text;
+}
+
 Program::Program(llvm::ArrayRef<const ir::Module *> Modules)
     : Modules(Modules), Names(Modules) {
+  llvm::StringMap<const ir::Function *> Kernels;
   for (const ir::Module *M : Modules) {
     llvm::DenseMap<std::pair<const SourceFile *, unsigned>, unsigned> Written;
     Streams.IsWhole |= M->HasMain;
     for (const ir::Function &F : M->Functions) {
       Summary &About = Summaries[&F];
       About.In = M;
-      About.Relevant = F.IsKernel || llvm::any_of(F.Locals, [](auto &Var) {
-                         return Var.Declared != api::Unit::Unknown;
-                       });
+      About.HasChecks = llvm::any_of(F.Locals, [](const ir::Variable &Var) {
+        return Var.Declared != api::Unit::Unknown;
+      });
+      if (F.IsKernel)
+        About.Like = Kernels.try_emplace(signatureOf(F), &F).first->second;
       About.IsRepeat = F.At && ++Written[{F.At.File, F.At.Offset}] >
                                    limits::CountedInstantiations;
     }
@@ -53,7 +64,9 @@ Program::Program(llvm::ArrayRef<const ir::Module *> Modules)
   for (const ir::Module *M : Modules)
     for (const ir::Function &F : M->Functions) {
       scan(F, F.Body, /*OnlyRead=*/false);
-      Summaries[&F].Relevant |= HasCallTable && callsThroughPointer(F);
+      Summary &About = Summaries[&F];
+      About.HasChecks |= HasCallTable && callsThroughPointer(F);
+      About.Relevant = About.HasChecks || F.IsKernel;
       for (const ir::Function *Callee : about(F).Callees)
         Summaries[Callee].Callers.push_back(&F);
       if (about(F).Relevant)
@@ -107,7 +120,7 @@ void Program::scan(const ir::Function &F, const ir::Node &N, bool OnlyRead) {
     scanOrder(About, N);
   if (N.Kind == Op::Api) {
     const api::Function &Row = ir::ApiNode(N).row();
-    About.Relevant |= api::isChecked(Row);
+    About.HasChecks |= api::isChecked(Row);
     About.Copies |= Row.Does == api::Action::Copy;
     if (N.At && (Row.Does == api::Action::Copy || Row.Does == api::Action::Set))
       About.Moves.push_back(N.At);
@@ -120,13 +133,15 @@ void Program::scan(const ir::Function &F, const ir::Node &N, bool OnlyRead) {
     if (const ir::Function *Target = function(N.Name, *About.In))
       Summaries[Target].AddressTaken = true;
     else
-      About.Relevant |= api::isRelevantIdentifier(N.Name);
+      About.HasChecks |= api::isRelevantIdentifier(N.Name);
   } else if (N.Kind == Op::Member) {
-    About.Relevant |= ir::MemberNode(N).field().Declared != api::Unit::Unknown;
+    About.HasChecks |= ir::MemberNode(N).field().Declared != api::Unit::Unknown;
     if (!OnlyRead && !N.Of->Key.empty())
       addOnce(FieldWriters[N.Of->Key], F);
-  } else if (N.Kind == Op::Global && !OnlyRead) {
-    addOnce(GlobalWriters[&global(N.Value, *About.In)], F);
+  } else if (N.Kind == Op::Global) {
+    About.NamesGlobal = true;
+    if (!OnlyRead)
+      addOnce(GlobalWriters[&global(N.Value, *About.In)], F);
   }
 
   // Fortran passes all by address, and a write of no known value teaches
@@ -173,8 +188,11 @@ void Program::addCosts() {
                                                   : uint64_t(1));
         });
         About.Cost = Cost;
-        for (const ir::Function *Callee : About.Callees)
+        for (const ir::Function *Callee : About.Callees) {
           About.Orders |= about(*Callee).Orders;
+          About.HasChecks |= about(*Callee).HasChecks;
+          About.NamesGlobal |= about(*Callee).NamesGlobal;
+        }
         Stack.pop_back();
       }
     }
@@ -204,7 +222,7 @@ std::vector<const ir::Function *> Program::relevant() const {
 
 bool Program::isWrapperForOthers(const ir::Function &F) const {
   const Summary &About = about(F);
-  return About.Copies && About.Cost <= limits::CheapCallee &&
+  return About.Copies && !F.InHeader && About.Cost <= limits::CheapCallee &&
          !About.Callers.empty() &&
          llvm::none_of(About.Callers, [&](const ir::Function *Caller) {
            return about(*Caller).In == About.In;

@@ -45,6 +45,10 @@ public:
     /// It waits for the GPU or orders its work, or something that it calls
     /// does.
     bool Orders = false;
+    /// It has a checked call or an annotation, or something that it calls has.
+    bool HasChecks = false;
+    /// It names a global, or something that it calls does.
+    bool NamesGlobal = false;
     bool AddressTaken = false;
     /// The copies and sets in its own body.
     std::vector<Site> Moves;
@@ -56,6 +60,13 @@ public:
     unsigned QueuedMoves = 0;
     /// Many instantiations of the same template come before it.
     bool IsRepeat = false;
+    /// For a kernel: the first with the same text and types of parameters.
+    const ir::Function *Like = nullptr;
+
+    /// Large, and with nothing to check but the memory that it uses.
+    bool isMostlyArithmetic() const {
+      return Cost > limits::CheapCallee && !HasChecks;
+    }
   };
 
   const Summary &about(const ir::Function &F) const {

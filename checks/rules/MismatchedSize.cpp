@@ -238,6 +238,23 @@ static bool checkForeignSize(Context &C, const Transfer &T, const Side &Each) {
   return true;
 }
 
+static bool checkMissingFactor(Context &C, const Transfer &T,
+                               const Side &Each) {
+  const Polynomial Missing = missingFactor(C, T, Each.Is);
+  if (!Missing.isValid())
+    return false;
+  const Buffer &B = *Each.Is.buffer();
+  Suspicion &S = C.report(T, "size", T.Width.Path,
+                          phrase("{it} lacks the factor {0} that {1} was made "
+                                 "with, and nothing else uploads the rest",
+                                 amount({Missing, B.Bytes.Path}), nameOf(B)));
+  S.Because.push_back(allocationOf(B));
+  corrected(S).Width = T.Width.Shape * Missing;
+  if (hasKnownSize(T.Dst.buffer()))
+    corrected(S).Dst.Linear.Into = enlarged(*T.Dst.buffer(), B.Bytes.Shape);
+  return true;
+}
+
 /// A kernel that is told to go on for more elements than there are.
 static void checkBound(Context &C, const Access &A) {
   const Buffer *B = A.Where.Into.get();
@@ -297,7 +314,7 @@ static void checkTransfer(Context &C, const Transfer &T,
     if (checkSliceOffset(C, T, Each, Products))
       return;
   if (!C.isStrict(T) || llvm::any_of(sidesOf(T), [&](const Side &Each) {
-        return checkForeignSize(C, T, Each);
+        return checkForeignSize(C, T, Each) || checkMissingFactor(C, T, Each);
       }))
     return;
   if (hasForeignHeight(T))

@@ -131,7 +131,7 @@ static void checkDefaultStream(Context &C) {
     if (C.option("Strict", *Found.Call->Op) && IsNew(*Found.Call))
       reportDropped(C, Found);
   for (const Work *Call : unguardedCopies(C.Run, C.order()))
-    if (C.option("Strict", *Call->Op) && IsNew(*Call))
+    if (IsNew(*Call))
       reportUnguarded(C, *Call);
 }
 

@@ -1,16 +1,33 @@
 // cuda-overwritten-copy
 #include "diagnose/Rule.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace cudatidy::rules {
+
+/// A symbol whose declaration is out of sight is still one variable in each
+/// call that names it.
+static llvm::StringRef unknownSymbolOf(const Transfer &T) {
+  auto [Callee, Arguments] = T.At.text().split('(');
+  llvm::StringRef Name = Arguments.split(',').first.trim();
+  const bool IsName = llvm::all_of(Name, [](char Letter) {
+    return llvm::isAlnum(Letter) || Letter == '_' || Letter == ':';
+  });
+  return !T.Dst.buffer() && T.Call->takesSymbol(api::Role::Dst) &&
+                 Callee.trim() == T.Name && IsName
+             ? Name
+             : "";
+}
 
 /// The host's own reads are not all on record, so only uploads count.
 static bool isPlainUpload(const Transfer &T) {
   const Buffer *B = T.Dst.buffer();
-  return T.Does == api::Action::Copy && T.Dimensions == 1 && !T.OnDevice && B &&
-         T.Dst.isLinear() && T.Dst.Claimed == api::Space::Device &&
-         T.Dst.Linear.Space != api::Space::Managed && !B->IsOneOfSeveral &&
-         !B->IsTableRow && !T.has(api::GraphNode) && !T.has(api::Batch) &&
-         !isFortran(T.In) && !T.Width.is(0);
+  const bool IsOnePlace =
+      B ? T.Dst.isLinear() && !B->IsOneOfSeveral && !B->IsTableRow
+        : !unknownSymbolOf(T).empty();
+  return T.Does == api::Action::Copy && T.Dimensions == 1 && !T.OnDevice &&
+         IsOnePlace && T.Dst.Claimed == api::Space::Device &&
+         T.Dst.Linear.Space != api::Space::Managed && !T.has(api::GraphNode) &&
+         !T.has(api::Batch) && !isFortran(T.In) && !T.Width.is(0);
 }
 
 static Polynomial startOf(const Transfer &T) {
@@ -31,6 +48,7 @@ static const Transfer *unreadUpload(const Transfer &T) {
          Other->Src.Claimed != api::Space::Host))
       return nullptr;
     if (Other->Dst.buffer() == T.Dst.buffer() && isPlainUpload(*Other) &&
+        unknownSymbolOf(*Other) == unknownSymbolOf(T) &&
         sameValue(startOf(*Other), startOf(T)))
       return Other;
   }
@@ -56,7 +74,9 @@ static void checkAll(Context &C) {
     Suspicion &S = C.report(
         T, Evidence::Overwrite, T, nullptr,
         phrase("this copy to {0} replaces {1}one that nothing has read",
-               nameOf(*T.Dst.buffer()), IsWhole ? "" : "the start of "));
+               T.Dst.buffer() ? nameOf(*T.Dst.buffer())
+                              : quoted(unknownSymbolOf(T)),
+               IsWhole ? "" : "the start of "));
     S.Because.push_back({Lost->At, "the earlier copy is here"});
     S.Proof.Earlier = {*Lost};
   }

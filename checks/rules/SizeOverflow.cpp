@@ -111,7 +111,9 @@ static std::optional<Overflow> overflowAt(const Step &At, const Transfer &T,
   if (exceeds(valueAt(Meant, SmallCount), *At.Of))
     return Because("does not fit even for small counts");
   const bool IsBytes = byteDegree(Meant) == 1 ||
-                       (Meant == T.widthInBytes() && factorsOf(Meant) > 1);
+                       (Meant == T.widthInBytes() && factorsOf(Meant) > 1) ||
+                       Meant == T.pitchInBytes(T.Dst) ||
+                       Meant == T.pitchInBytes(T.Src);
   if (Narrows && IsBytes && At.Of->Size < IntBytes)
     return Because("is a number of bytes");
   if (IsStrict && Narrows && IsBytes && !holdsPitch(Meant) &&

@@ -25,6 +25,8 @@ constexpr uint64_t CheapCallee = 2500;
 /// exponentially.
 constexpr int64_t CarefreeSteps = 100'000;
 constexpr unsigned CostlyCalls = 3;
+/// After so many it follows none. Each becomes an entry point of its own.
+constexpr int64_t PatientSteps = 1'000'000;
 /// Its latest runs, with which a call is compared: a repeat loses nothing.
 constexpr size_t Questions = 16;
 constexpr size_t CallDepth = 3000;
@@ -49,6 +51,11 @@ constexpr unsigned ProbedNesting = 3;
 constexpr int64_t UnrolledPasses = 4, UnrolledPassesInAll = 16;
 /// Nodes of a function that reaches no CUDA call and is run for its values.
 constexpr uint64_t CheapHelper = 1000;
+/// In a large kernel that has no pitch and no copy: the nodes of a function
+/// that is run for its values, and the steps after which a further launch is
+/// known only by its arguments.
+constexpr uint64_t CheapDeviceHelper = 200;
+constexpr int64_t StepsOfOneKernel = 20'000;
 /// An object with more cells, or a list with more items, is a table of data.
 constexpr size_t Cells = 256, ListItems = 64;
 /// Pointers through which code that is out of sight is taken to write.

@@ -45,6 +45,7 @@ class CudaCheck;
 struct Session {
   std::vector<CudaCheck *> Checks;
   ASTContext *Context = nullptr;
+  DisabledText Disabled;
   bool HasSites = false;
 };
 
@@ -79,6 +80,12 @@ public:
       else
         Options.store(Out, Each.Name, Values[Each.Name]);
     }
+  }
+
+  void registerPPCallbacks(const SourceManager &, Preprocessor *Reader,
+                           Preprocessor *) override {
+    if (Shared->Checks.front() == this)
+      Shared->Disabled.watch(*Reader);
   }
 
   void registerMatchers(MatchFinder *Finder) override {
@@ -168,7 +175,7 @@ private:
       return nullptr;
     LoweringRemarks Remarks;
     std::unique_ptr<ir::Module> Lowered =
-        lower(*Shared->Context, *User, Remarks);
+        lower(*Shared->Context, *User, Shared->Disabled, Remarks);
     for (const auto &[At, Message] : Remarks.Warnings)
       diag(At, "%0") << Message;
     return Lowered;

@@ -42,13 +42,3 @@ void beforeItsTime(size_t bytes, cudaStream_t home, cudaStream_t side) {
   cudaMemsetAsync(d, 0, bytes, side);
   // CHECK: :[[@LINE-1]]:3: warning: 'd' is used on 'side' before 'home' may have allocated it
 }
-
-void start(cudaStream_t *s) { cudaStreamCreateWithFlags(s, cudaStreamNonBlocking); }
-void set(float *d, const float *h, size_t bytes) {
-  cudaMemcpy(d, h, bytes, Up);
-  // CHECK: :[[@LINE-1]]:3: warning: 'cudaMemcpy' may not have finished when this function returns, {{.*}}; it works only if each caller waits
-}
-void setAndWait(float *d, const float *h, size_t bytes) {
-  cudaMemcpy(d, h, bytes, Up);
-  cudaStreamSynchronize(0);
-}

@@ -33,3 +33,12 @@ void lookAlikes(float *d, char *c, int w, int h, int mebibytes, int gibibytes, c
   if (gibibytes < 2)
     cudaMemset(c, 0, gibibytes << 30);
 }
+
+void shortPitch(const float *h, int rows) {
+  float *d;
+  size_t pitch;
+  cudaMallocPitch(&d, &pitch, 64 * sizeof(float), rows);
+  short kept = pitch;
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}} 16 bits{{.*}} [cuda-size-overflow]
+  cudaMemcpy2D(d, kept, h, 64 * sizeof(float), 64 * sizeof(float), rows, cudaMemcpyHostToDevice);
+}

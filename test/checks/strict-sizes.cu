@@ -73,3 +73,14 @@ void restore(char *d, const char *data, const char *norm, size_t bytes, size_t n
   cudaMemcpy(d, norm, normBytes, UP);
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: this copy to 'd' replaces the start of one that nothing has read
 }
+
+void oneSliceOfMany(float *d, int nx, int ny, int nz) {
+  float *h = (float *)malloc(nx * ny * nz * sizeof(float));
+  cudaMemcpy(d, h, nx * ny * sizeof(float), cudaMemcpyHostToDevice);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}} lacks the factor {{.*}}nz{{.*}} [cuda-mismatched-size]
+}
+
+void firstRowOfMany(float *d, int columns, int rows) {
+  float *h = (float *)malloc(columns * rows * sizeof(float));
+  cudaMemcpy(d, h, columns * sizeof(float), cudaMemcpyHostToDevice);
+}

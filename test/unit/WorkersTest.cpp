@@ -13,7 +13,8 @@ std::string outcomeOf(const Limits &Allowed, std::string (*Bad)()) {
   const std::string Large(1 << 20, 'x');
   std::vector<std::string> Outcomes(3);
   runIsolated(
-      3, Allowed, [&](size_t I) { return I == 1 ? Bad() : Large; },
+      3, Allowed, Progress(Progress::Silent, "", 3, nullptr),
+      [&](size_t I) { return I == 1 ? Bad() : Large; },
       [&](size_t I, llvm::Expected<std::string> Answer) {
         Outcomes[I] = Answer ? *Answer : toString(Answer.takeError());
       });

@@ -120,7 +120,10 @@ int runChecks(const Options &Asked) {
     return listChecks(Asked);
   if (std::optional<int> Status = runWriteBaseline(Asked))
     return *Status;
-  Expected<Results> All = runSelected(Asked);
+  Expected<Results> All = [&] {
+    Interruptible Patience;
+    return runSelected(Asked);
+  }();
   if (!All)
     return reportTrouble(All.takeError());
   int Status = reportResults(*All, Asked);
@@ -186,6 +189,12 @@ int reportResults(const Results &All, const Options &Asked) {
   chosenFormat()->Print(All, DryRun ? errs() : outs());
   outs().flush();
   summarise(All, Asked);
+  if (Interruptible::wasInterrupted())
+    return reportTrouble(
+        failure("interrupted, so this report is incomplete" +
+                Twine(Asked.CacheFolder.empty()
+                          ? ""
+                          : "; the next run resumes from the cache")));
   if ((Fix && !fixFiles(All, Asked)) || isIncomplete(All))
     return ExitTrouble;
   auto Fails = [](const Finding &Found) { return Found.Level >= FailOn; };

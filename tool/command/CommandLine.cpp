@@ -145,8 +145,9 @@ Expected<Options> parseCommandLine(std::vector<const char *> Arguments,
   Asked.Verbose = Verbose;
   Asked.Quiet = Quiet && !Verbose;
   Asked.Profile = Profile;
-  Asked.ShowProgress =
-      !Profile && !Asked.Quiet && sys::Process::StandardErrHasColors();
+  if (!Profile && !Asked.Quiet)
+    Asked.Shows =
+        sys::Process::StandardErrHasColors() ? Progress::Bar : Progress::Lines;
   return Asked;
 }
 

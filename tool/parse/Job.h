@@ -38,6 +38,8 @@ struct Job {
   /// Clang flags that leave the prelude as it is.
   std::vector<std::string> Arguments;
   std::vector<InferredHeader> Inferred;
+  /// Macros that are undefined again as soon as they are defined.
+  std::vector<std::string> Withheld;
   /// The user's code sees __CUDA_ARCH__ defined, to this value; 0 for the host.
   unsigned Architecture = 0;
   /// Takes each of the user's functions to be for both host and device. nvcc
@@ -93,7 +95,8 @@ template <class Archive> void fields(Archive &A, Prelude &P) {
     P.SkipSystemBodies);
 }
 template <class Archive> void fields(Archive &A, Job &J) {
-  A(J.Path, J.Start, J.Arguments, J.Inferred, J.Architecture, J.BothTargets);
+  A(J.Path, J.Start, J.Arguments, J.Inferred, J.Withheld, J.Architecture,
+    J.BothTargets);
 }
 template <class Archive> void fields(Archive &A, ParseError &E) {
   A(E.Path, E.Line, E.Column, E.Message);

@@ -47,6 +47,7 @@ class BodySkipper : public ASTConsumer {
 /// What goes into the lowering, and what comes of it.
 struct Lowering {
   api::Libraries User;
+  DisabledText Disabled;
   std::unique_ptr<ir::Module> Module;
   LoweringRemarks Remarks;
   std::set<std::string> ImpliedHeaders;
@@ -59,7 +60,7 @@ public:
   void HandleTranslationUnit(ASTContext &Context) override {
     // The prelude holds no code of the user's; listing it would load it all.
     Context.getTranslationUnitDecl()->setHasExternalLexicalStorage(false);
-    Step.Module = lower(Context, Step.User, Step.Remarks);
+    Step.Module = lower(Context, Step.User, Step.Disabled, Step.Remarks);
     for (const auto &[At, Message] : Step.Remarks.Warnings) {
       PresumedLoc Place = Context.getSourceManager().getPresumedLoc(At, false);
       Result.Warnings.push_back({realPath(Place.getFilename()), Place.getLine(),
@@ -138,6 +139,23 @@ private:
   bool Forced = false;
 };
 
+class Withholder : public PPCallbacks {
+public:
+  Withholder(Preprocessor &Reader, ArrayRef<std::string> Names)
+      : Reader(Reader), Names(Names) {}
+
+  void MacroDefined(const Token &Name, const MacroDirective *) override {
+    if (llvm::is_contained(Names, Name.getIdentifierInfo()->getName()))
+      Reader.appendMacroDirective(Name.getIdentifierInfo(),
+                                  new (Reader.getPreprocessorAllocator())
+                                      UndefMacroDirective(Name.getLocation()));
+  }
+
+private:
+  Preprocessor &Reader;
+  ArrayRef<std::string> Names;
+};
+
 template <class Base> class Tolerant : public Base {
 public:
   explicit Tolerant(Parsed &Result) : Result(Result) {}
@@ -161,6 +179,9 @@ public:
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
+    Compiler.getPreprocessor().addPPCallbacks(std::make_unique<Withholder>(
+        Compiler.getPreprocessor(), Work.Withheld));
+    Step.Disabled.watch(Compiler.getPreprocessor());
     if (Work.BothTargets)
       Compiler.getPreprocessor().addPPCallbacks(
           std::make_unique<TargetMerger>(Compiler));

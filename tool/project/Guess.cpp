@@ -1,5 +1,6 @@
 #include "project/Guess.h"
 #include "parse/Dialect.h"
+#include "support/Pack.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -60,8 +61,7 @@ Language chooseLanguage(const Unit &File, const Setting &Named,
 
 const View &Guesser::viewOf(const Setting &How) {
   return Views
-      .try_emplace(utostr(unsigned(How.Lang)) + join(How.Macros, " "), File,
-                   How, Tools)
+      .try_emplace(pack(How.Lang, How.Macros, How.Withheld), File, How, Tools)
       .first->second;
 }
 
@@ -104,6 +104,27 @@ bool Guesser::isFree(StringRef Name) {
          all_of(definitionsOf(Name), IsDefault);
 }
 
+bool Guesser::isOnlyTested(StringRef Name) const {
+  return none_of(File.Reads.Files,
+                 [&](const Source *Read) { return Read->Shows.uses(Name); });
+}
+
+/// A bare `#define NAME`, which its authors comment out to get the other
+/// variant.
+bool Guesser::isHandSwitch(StringRef Name, const Setting &How) {
+  ArrayRef<Spot> All = definitionsOf(Name);
+  if (All.size() != 1 || isBuiltInMacro(Name) || isGiven(File.Given, Name))
+    return false;
+  const Directives &Lines = All[0].File->Shows.Lines;
+  const Directive &Line = Lines[All[0].Within];
+  // An include guard is the one condition that it may lie in, but not its own.
+  const bool IsUnconditional =
+      Line.After == TopLevel ||
+      (Line.After == 0 && All[0].Within > 1 && isHeader(All[0].File->Path));
+  return IsUnconditional && getToken(Line.Text).second.trim() == Name &&
+         isOnlyTested(Name) && !is_contained(How.Withheld, Name);
+}
+
 /// Code under `#ifdef USE_CUDA` is the code that we are here for.
 std::vector<std::string> Guesser::namedSwitches() const {
   std::set<std::string> Names;
@@ -121,6 +142,10 @@ std::vector<std::string> Guesser::namedSwitches() const {
 
 Setting Guesser::after(Setting How, ArrayRef<Move> Moves) const {
   for (const Move &Each : Moves) {
+    if (Each.Withholds) {
+      How.Withheld.push_back(Each.Name.str());
+      continue;
+    }
     if (std::optional<Language> Lang = languageDefining(Each.Name)) {
       How.Lang = *Lang;
       continue;
@@ -178,15 +203,14 @@ void Guesser::addMoves(Spot Place, const Setting &From,
       } else if (isFree(Name)) {
         std::vector<std::string> Values = comparedValues(Words, I);
         // A value made up for a size would be false evidence.
-        bool IsOnlyTested = none_of(File.Reads.Files, [&](const Source *Read) {
-          return Read->Shows.uses(Name);
-        });
-        if (Values.empty() && IsOnlyTested)
+        if (Values.empty() && isOnlyTested(Name))
           Values = {"1", "0"};
         for (std::string &Value : Values)
           Moves.push_back({Name, std::move(Value)});
         if (is_contained(From.Macros, Name))
           Moves.push_back({Name, std::nullopt});
+      } else if (isHandSwitch(Name, From)) {
+        Moves.push_back({Name, std::nullopt, /*Withholds=*/true});
       } else {
         // The project derives it: from its value, and from where it stands.
         for (Spot Definition : definitionsOf(Name)) {
@@ -271,7 +295,7 @@ Setting Guesser::first() {
         viewOf(How).holds(Call))
       continue;
     std::optional<Setting> Wider = show(Call, How);
-    if (Wider && Wider->Lang == How.Lang &&
+    if (Wider && Wider->Lang == How.Lang && Wider->Withheld.empty() &&
         !shownBy(How).test(shownBy(*Wider)) &&
         (shownBy(How).none() || all_of(Wider->Macros, namesGpu)))
       How = std::move(*Wider);

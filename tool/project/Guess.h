@@ -39,6 +39,7 @@ private:
   struct Move {
     llvm::StringRef Name;
     std::optional<std::string> Value;
+    bool Withholds = false;
   };
 
   llvm::BitVector shownBy(const Setting &How);
@@ -47,6 +48,8 @@ private:
   void addMoves(Spot Place, const Setting &From, std::vector<Move> &Moves,
                 llvm::SetVector<const Directive *> &Visited);
   bool isFree(llvm::StringRef Name);
+  bool isOnlyTested(llvm::StringRef Name) const;
+  bool isHandSwitch(llvm::StringRef Name, const Setting &How);
   llvm::ArrayRef<Spot> definitionsOf(llvm::StringRef Name);
   Setting after(Setting How, llvm::ArrayRef<Move> Moves) const;
 

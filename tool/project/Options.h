@@ -39,7 +39,7 @@ struct Options {
 
   bool Verbose = false, Quiet = false;
   bool Profile = false;
-  bool ShowProgress = false;
+  Progress::StyleType Shows = Progress::Silent;
 };
 
 } // namespace cudatidy

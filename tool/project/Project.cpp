@@ -199,11 +199,17 @@ static void addLibraries(Prelude &Start, const Closure &Reads) {
     return;
   if (Includes({"bits/stdc++.h"}))
     Start.Extras.emplace_back("bits/stdc++.h");
-  if (Includes({"thrust/", "cub/"}))
-    Start.Extras.emplace_back("cuda-tidy/thrust.h");
-  else if (Includes({"cooperative_groups", "cuda/", "cuda_fp16.h",
-                     "cuda_bf16.h", "mma.h", "cublas", "cusparse"}))
+  // Each holds those before it, so a file may start from a shorter prelude.
+  const bool NeedsThrust = Includes({"thrust/", "cub/"});
+  const bool NeedsLarge =
+      NeedsThrust || Includes({"cooperative_groups", "cuda/", "mma.h"});
+  if (NeedsLarge ||
+      Includes({"cuda_fp16.h", "cuda_bf16.h", "cublas", "cusparse"}))
+    Start.Extras.emplace_back("cuda-tidy/half.h");
+  if (NeedsLarge)
     Start.Extras.emplace_back("cuda-tidy/device-libraries.h");
+  if (NeedsThrust)
+    Start.Extras.emplace_back("cuda-tidy/thrust.h");
   // Its macros have everyday names, so only those who ask get it.
   if (Includes({"curand_kernel.h"}))
     Start.Extras.emplace_back("curand_kernel.h");
@@ -226,6 +232,7 @@ Job Project::jobFor(const Unit &File, const Setting &How) const {
   Job Work;
   Work.Path = File.File.Path;
   Work.Inferred = File.Reads.Inferred;
+  Work.Withheld = How.Withheld;
   Prelude &Start = Work.Start;
   Start.Lang = Lang;
   Start.SkipSystemBodies = Asked.Shortcuts;
@@ -278,7 +285,7 @@ std::optional<Job> Project::retry(const Unit &File, const Setting &How,
                                   const Job &Tried,
                                   const Parsed &Result) const {
   if (Result.NeedsCuda && Tried.Start.Lang == Language::Cxx)
-    return jobFor(File, {Language::Cuda, How.Macros});
+    return jobFor(File, {Language::Cuda, How.Macros, How.Withheld});
   Job Work = Tried;
   if (Result.ErrorCount && Result.TargetClash && !Tried.BothTargets &&
       (Tried.Start.Lang == Language::Cuda ||

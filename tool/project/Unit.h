@@ -28,6 +28,8 @@ struct Setting {
   Language Lang = Language::Cuda;
   /// Guessed, as `NAME` or `NAME=VALUE`.
   std::vector<std::string> Macros;
+  /// The source's own switches, whose #define is passed over.
+  std::vector<std::string> Withheld = {};
   bool ForDevice = false;
 };
 

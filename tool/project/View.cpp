@@ -3,6 +3,7 @@
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Tooling/Tooling.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -75,7 +76,7 @@ std::vector<std::string> flagsFor(const Unit &File, const Setting &How,
 } // namespace
 
 /// The directives, with the number of its bit wherever a branch begins.
-std::string View::skeletonOf(unsigned File) const {
+std::string View::skeletonOf(unsigned File, const Setting &How) const {
   const Source *Read = Reads->Files[File];
   unsigned Bit = FirstBit.lookup(Read);
   std::string Text = utostr(Bit) + "\n";
@@ -84,7 +85,11 @@ std::string View::skeletonOf(unsigned File) const {
   });
   for (const Directive &Each : Read->Shows.Lines.all()) {
     ++Bit;
-    if (Each.Kind != Directive::Include && Each.Kind != Directive::Error)
+    const bool IsWithheld =
+        Each.Kind == Directive::Define &&
+        is_contained(How.Withheld, getToken(Each.Text).second.trim());
+    if (Each.Kind != Directive::Include && Each.Kind != Directive::Error &&
+        !IsWithheld)
       Text += "#" + Each.Text + "\n\n";
     if (is_contained({Directive::If, Directive::Else, Directive::Error},
                      Each.Kind))
@@ -105,7 +110,7 @@ View::View(const Unit &File, const Setting &How, const Toolchain &Tools)
   auto Disk = makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
   for (unsigned I = 0; I < Reads->Files.size(); ++I)
     Disk->addFile("/" + utostr(I), 0,
-                  MemoryBuffer::getMemBufferCopy(skeletonOf(I)));
+                  MemoryBuffer::getMemBufferCopy(skeletonOf(I, How)));
   clang::tooling::runToolOnCodeWithArgs(std::make_unique<MarkReader>(Taken), "",
                                         Disk, flagsFor(File, How, Tools), "/0");
 }

@@ -35,7 +35,7 @@ public:
   unsigned errors() const;
 
 private:
-  std::string skeletonOf(unsigned File) const;
+  std::string skeletonOf(unsigned File, const Setting &How) const;
 
   const Closure *Reads;
   /// Each file has a bit for its top level, and then one for each directive.

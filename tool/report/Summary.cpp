@@ -59,7 +59,8 @@ static void printFiles(const Results &All, SummaryDetail Detail,
                                     : FileReport::Failed;
   size_t Unnamed[FileReport::Failed] = {};
   for (const FileReport &File : All.Files) {
-    if (File.Reason.empty())
+    if (File.Reason.empty() ||
+        StringRef(File.Reason).contains(Interruptible::Cause))
       continue;
     if (File.Status < Least) {
       ++Unnamed[File.Status];

@@ -1,5 +1,6 @@
 #include "run/Checking.h"
 #include "ir/Serialize.h"
+#include "link/Twins.h"
 #include "support/Build.h"
 #include "support/Pack.h"
 #include "support/Paths.h"
@@ -18,8 +19,8 @@ namespace {
 
 using Group = std::vector<const Shelved *>;
 
-/// Each group of host sides that has a member in \p Layer, and again with the
-/// device sides in their place.
+/// Each group of host sides that has a member in \p Layer, and then the device
+/// sides. Those need the other files only to be given a pitch.
 void addGroups(ArrayRef<const Sides *> All, StringRef Layer,
                std::vector<Group> &Groups) {
   StringSet<> Replaced;
@@ -46,8 +47,13 @@ void addGroups(ArrayRef<const Sides *> All, StringRef Layer,
       Host.push_back(&File.Host);
       Device.push_back(Differs ? &File.Device : &File.Host);
     }
-    if (Host != Device)
+    if (none_of(Host, [](const Shelved *S) { return S->Links.MakesRows; })) {
+      for (auto [OnHost, OnDevice] : zip(Host, Device))
+        if (OnDevice != OnHost)
+          DeviceGroups.push_back({OnDevice});
+    } else if (Host != Device) {
       DeviceGroups.push_back(std::move(Device));
+    }
     Groups.push_back(std::move(Host));
   }
   append_range(Groups, DeviceGroups);
@@ -61,6 +67,11 @@ std::vector<Group> groupsOf(ArrayRef<const Sides *> Files) {
   for (StringRef Layer : Layers)
     addGroups(Files, Layer, Groups);
   return Groups;
+}
+
+std::string describe(const Group &Members) {
+  return displayPath(Members[0]->Links.Path) + " and " +
+         std::to_string(Members.size() - 1) + " linked to it";
 }
 
 void keepTexts(Checked &Result, ArrayRef<const ir::Module *> Modules) {
@@ -105,8 +116,12 @@ public:
         Misses.push_back(I);
 
     std::vector<std::pair<size_t, std::string>> Deaths;
+    Limits Allowed = Asked.Allowed;
+    Allowed.GraceSeconds = 3;
     runIsolated(
-        Misses.size(), Asked.Allowed,
+        Misses.size(), Allowed,
+        Progress(Asked.Shows, "analysing", Misses.size(),
+                 [&](size_t I) { return describe(Groups[Misses[I]]); }),
         [&](size_t I) { return pack(checkHere(Groups[Misses[I]])); },
         [&](size_t I, Expected<std::string> Bytes) {
           std::optional<Checked> Made =
@@ -158,9 +173,7 @@ private:
   }
 
   Checked checkHere(const Group &Members) const {
-    Stopwatch Cost(Asked.Profile,
-                   "analyse " + displayPath(Members[0]->Links.Path) + " and " +
-                       Twine(Members.size() - 1) + " linked to it");
+    Stopwatch Cost(Asked.Profile, "analyse " + describe(Members));
     Settings Rules;
     Rules.IsEnabled = [&](StringRef Check, StringRef Path) {
       const Config *Found = ConfigOf.lookup(Path);
@@ -178,8 +191,11 @@ private:
     Checked Result;
     std::vector<std::unique_ptr<ir::Module>> Loaded;
     std::vector<const ir::Module *> Modules;
-    for (const Shelved *Member : Members)
-      Modules.push_back(Loaded.emplace_back(load(*Member)).get());
+    ir::Twins Inlines;
+    for (const Shelved *Member : Members) {
+      Inlines.fold(*Loaded.emplace_back(load(*Member)));
+      Modules.push_back(Loaded.back().get());
+    }
     static_cast<Report &>(Result) = check(Modules, Rules);
     keepTexts(Result, Modules);
     return Result;

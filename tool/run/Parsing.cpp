@@ -33,38 +33,70 @@ static std::string keyOf(const Job &Work) {
   return pack(StringRef(build::ModuleSources), clangVersion(), Work);
 }
 
-void Parsing::precompileFor(ArrayRef<const Job *> Jobs) {
-  std::map<std::string, std::vector<const Prelude *>> Users;
-  for (const Job *Work : Jobs)
-    if (!Work->Start.Headers.empty() || !Work->Start.Extras.empty())
-      Users[keyOf(Work->Start)].push_back(&Work->Start);
+/// \p Work with only so many extras in its prelude. It includes the rest
+/// itself.
+static Job withShorterPrelude(Job Work, size_t Extras) {
+  for (; Work.Start.Extras.size() > Extras; Work.Start.Extras.pop_back())
+    Work.Arguments.insert(Work.Arguments.begin(),
+                          {"-include", Work.Start.Extras.back()});
+  return Work;
+}
 
-  std::vector<const Prelude *> Wanted;
-  for (const auto &[Key, All] : Users) {
-    if (Preludes.contains(Key))
-      continue;
-    if (std::optional<Product> Found = Store.find(Key))
-      Preludes[Key] = std::move(*Found);
-    else if (All.size() > 1 || Store.canStore())
-      Wanted.push_back(All.front());
+/// Precompiling takes as long as two or three parses of the same text. For one
+/// file that is being edited, it is the next runs that gain.
+bool Parsing::pays(const Prelude &Start, unsigned Users) {
+  const bool IsEditing = Parses + CacheHits <= 2 && Store.canStore();
+  return IsEditing || Users > (Start.Extras.size() > 1 ? 2 : 1);
+}
+
+/// Gives each job the longest prelude that is at hand, or that pays.
+std::vector<Prelude> Parsing::choosePreludes(MutableArrayRef<Job> Jobs) {
+  std::vector<Prelude> Wanted;
+  size_t Longest = 0;
+  for (const Job &Work : Jobs)
+    Longest = std::max(Longest, Work.Start.Extras.size());
+  for (size_t Length = Longest + 1; Length--;) {
+    std::map<std::string, std::vector<Job *>> Users;
+    for (Job &Work : Jobs)
+      if (Work.Start.Extras.size() == Length &&
+          (Length || !Work.Start.Headers.empty()))
+        Users[keyOf(Work.Start)].push_back(&Work);
+    for (const auto &[Key, All] : Users) {
+      if (Preludes.contains(Key))
+        continue;
+      if (std::optional<Product> Found = Store.find(Key))
+        Preludes[Key] = std::move(*Found);
+      else if (pays(All[0]->Start, Demand[Key] += All.size()))
+        Wanted.push_back(All[0]->Start);
+      else if (Length > 1)
+        for (Job *Work : All)
+          *Work = withShorterPrelude(std::move(*Work), Length - 1);
+    }
   }
+  return Wanted;
+}
+
+void Parsing::precompileFor(MutableArrayRef<Job> Jobs) {
+  const std::vector<Prelude> Wanted = choosePreludes(Jobs);
   runIsolated(
       Wanted.size(), Asked.Allowed,
+      Progress(Asked.Shows, "precompiling", Wanted.size(),
+               [](size_t) { return "the common headers"; }),
       [&](size_t I) {
         Stopwatch Cost(Asked.Profile, "precompile a prelude");
         std::vector<Dependency> Needs;
-        std::string Bytes = precompile(*Wanted[I], Needs);
+        std::string Bytes = precompile(Wanted[I], Needs);
         return Product::seal(std::move(Bytes), Needs);
       },
       [&](size_t I, Expected<std::string> Sealed) {
         // Without it each file parses the prelude, and reports what is wrong.
-        Product &Made = Preludes[keyOf(*Wanted[I])];
+        Product &Made = Preludes[keyOf(Wanted[I])];
         if (!Sealed)
           return consumeError(Sealed.takeError());
         Product Fresh = Product::open(*Sealed).value_or(Product());
         if (Fresh.Bytes.empty())
           return;
-        Store.store(keyOf(*Wanted[I]), *Sealed);
+        Store.store(keyOf(Wanted[I]), *Sealed);
         // Mapped from a file, it costs a worker only the pages that it reads.
         if (auto Mapped = expectedToOptional(Room.get(Room.put(Fresh.Bytes))))
           Made = {(*Mapped)->getBuffer(), std::move(Fresh.Needs),
@@ -91,24 +123,24 @@ std::vector<Shelved> Parsing::run(ArrayRef<Job> Jobs) {
       Misses.push_back(&Work);
   CacheHits += Jobs.size() - Misses.size();
   Parses += Misses.size();
+  std::vector<Job> Plans;
+  append_range(Plans, make_pointee_range(Misses));
   if (Asked.Shortcuts)
-    precompileFor(Misses);
+    precompileFor(Plans);
 
-  size_t Finished = 0;
   runIsolated(
       Misses.size(), Asked.Allowed,
+      Progress(Asked.Shows, "parsing", Misses.size(),
+               [&](size_t I) { return displayPath(Misses[I]->Path); }),
       [&](size_t I) {
         Stopwatch Cost(Asked.Profile,
                        "parse " + displayPath(Misses[I]->Path) +
                            (Misses[I]->Architecture ? " for the device" : ""));
-        Product Start = Preludes.lookup(keyOf(Misses[I]->Start));
-        Parsed Result = runFrontEnd(*Misses[I], Start.Bytes, Start.Needs);
+        Product Start = Preludes.lookup(keyOf(Plans[I].Start));
+        Parsed Result = runFrontEnd(Plans[I], Start.Bytes, Start.Needs);
         return Product::seal(pack(Result), Start.Needs);
       },
       [&](size_t I, Expected<std::string> Sealed) {
-        if (Asked.ShowProgress)
-          errs() << "\rparsed " << ++Finished << " of " << Misses.size()
-                 << "\033[K";
         Shelved &Result = Results[Misses[I] - Jobs.data()];
         Result = shelve(
             Sealed
@@ -118,8 +150,6 @@ std::vector<Shelved> Parsing::run(ArrayRef<Job> Jobs) {
         if (Result.hasModule())
           Store.store(keyOf(*Misses[I]), *Sealed);
       });
-  if (Finished)
-    errs() << "\r\033[K";
   return Results;
 }
 

@@ -27,7 +27,9 @@ public:
   unsigned Parses = 0, CacheHits = 0;
 
 private:
-  void precompileFor(llvm::ArrayRef<const Job *> Jobs);
+  bool pays(const Prelude &Start, unsigned Users);
+  std::vector<Prelude> choosePreludes(llvm::MutableArrayRef<Job> Jobs);
+  void precompileFor(llvm::MutableArrayRef<Job> Jobs);
   Shelved shelve(Parsed Result);
 
   const Options &Asked;
@@ -35,6 +37,8 @@ private:
   Shelf &Room;
   /// By their keys in the cache.
   llvm::StringMap<Product> Preludes;
+  /// How many jobs have asked for each that is not there.
+  llvm::StringMap<unsigned> Demand;
 };
 
 } // namespace cudatidy

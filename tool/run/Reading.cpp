@@ -25,7 +25,8 @@ bool Reading::shows(const CopyCall &Call, const Toolchain &Tools) const {
       view(Tools).holds(Call))
     return true;
   if (Device.hasModule() && !DeviceView)
-    DeviceView.emplace(*File, Setting{How.Lang, How.Macros, true}, Tools);
+    DeviceView.emplace(*File, Setting{How.Lang, How.Macros, How.Withheld, true},
+                       Tools);
   return DeviceView && DeviceView->holds(Call);
 }
 

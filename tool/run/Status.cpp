@@ -47,6 +47,8 @@ std::string spell(const Setting &How) {
   std::string Text;
   for (const std::string &Macro : How.Macros)
     Text += "-D" + Macro + " ";
+  for (const std::string &Macro : How.Withheld)
+    Text += "no #define " + Macro + " ";
   static const std::map<Language, StringRef> Names = {{Language::Cuda, "CUDA"},
                                                       {Language::Hip, "HIP"}};
   if (!Text.empty())

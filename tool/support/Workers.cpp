@@ -3,6 +3,7 @@
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Threading.h"
+#include <atomic>
 #include <csignal>
 #include <poll.h>
 #include <sys/prctl.h>
@@ -97,9 +98,29 @@ Expected<std::string> finish(Child &Ended, const Limits &Allowed) {
   return std::move(Ended.Output);
 }
 
+constexpr int PollMilliseconds = 200;
+/// When the first interrupt came, or 0.
+std::atomic<time_t> InterruptedAt;
+
+void noteInterrupt(int Signal) {
+  InterruptedAt = time(nullptr);
+  std::signal(Signal, SIG_DFL);
+}
+
+/// A signal that is ignored, as in a background job, stays so.
+void onInterrupt(void (*Handler)(int)) {
+  for (int Signal : {SIGINT, SIGTERM})
+    if (std::signal(Signal, Handler) == SIG_IGN)
+      std::signal(Signal, SIG_IGN);
+}
+
 } // namespace
 
-void runIsolated(size_t Count, const Limits &Allowed,
+Interruptible::Interruptible() { onInterrupt(noteInterrupt); }
+Interruptible::~Interruptible() { onInterrupt(SIG_DFL); }
+bool Interruptible::wasInterrupted() { return InterruptedAt; }
+
+void runIsolated(size_t Count, const Limits &Allowed, Progress Meter,
                  function_ref<std::string(size_t)> Work,
                  function_ref<void(size_t, Expected<std::string>)> Done) {
   // If whoever started us ignores this signal, no exit status would be kept.
@@ -107,6 +128,17 @@ void runIsolated(size_t Count, const Limits &Allowed,
   size_t Width = hardware_concurrency(Allowed.Jobs).compute_thread_count();
   std::vector<Child> Running;
   for (size_t Next = 0; Next < Count || !Running.empty();) {
+    if (InterruptedAt &&
+        time(nullptr) - InterruptedAt >= Allowed.GraceSeconds) {
+      for (Child &Each : Running) {
+        kill(Each.Id, SIGKILL);
+        consumeError(finish(Each, Allowed).takeError());
+        Done(Each.Index, failure(Interruptible::Cause));
+      }
+      for (; Next < Count; ++Next)
+        Done(Next, failure(Interruptible::Cause));
+      return;
+    }
     while (Next < Count && Running.size() < Width) {
       Expected<Child> Started = start(Next, Allowed, Work);
       if (Started) {
@@ -126,7 +158,11 @@ void runIsolated(size_t Count, const Limits &Allowed,
     Pipes.reserve(Running.size());
     for (const Child &Each : Running)
       Pipes.push_back({Each.Pipe, POLLIN, 0});
-    if (Pipes.empty() || poll(Pipes.data(), Pipes.size(), -1) < 0)
+    if (Pipes.empty())
+      continue;
+    if (Running.front().Output.empty())
+      Meter.show(Next - Running.size(), Running.front().Index);
+    if (poll(Pipes.data(), Pipes.size(), PollMilliseconds) < 0)
       continue;
     for (size_t I = Running.size(); I-- > 0;)
       if (Pipes[I].revents && !readMore(Running[I])) {

@@ -106,9 +106,10 @@ void collect(const Decl *D, ModuleBuilder &Shared) {
 
 std::unique_ptr<ir::Module> lower(ASTContext &Context,
                                   const api::Libraries &User,
+                                  const DisabledText &Disabled,
                                   LoweringRemarks &Remarks) {
   auto M = std::make_unique<ir::Module>();
-  ModuleBuilder Shared(Context, User, *M, Remarks);
+  ModuleBuilder Shared(Context, User, Disabled, *M, Remarks);
   // What a precompiled header holds is lowered only if it is used.
   for (const Decl *D : Context.getTranslationUnitDecl()->noload_decls())
     collect(D, Shared);

@@ -3,6 +3,7 @@
 #define CUDATIDY_FRONTEND_CLANG_LOWER_H
 
 #include "api/Classes.h"
+#include "frontend/clang/Disabled.h"
 #include "ir/Module.h"
 #include "clang/Basic/SourceLocation.h"
 #include <memory>
@@ -23,6 +24,7 @@ struct LoweringRemarks {
 /// they damaged becomes unknown. Bodies in system headers are never read.
 std::unique_ptr<ir::Module> lower(clang::ASTContext &Context,
                                   const api::Libraries &User,
+                                  const DisabledText &Disabled,
                                   LoweringRemarks &Remarks);
 
 } // namespace cudatidy

@@ -20,10 +20,11 @@ bool runsCodeAtStart(const VarDecl *Var) {
 }
 
 ModuleBuilder::ModuleBuilder(ASTContext &Context, const api::Libraries &User,
-                             ir::Module &M, LoweringRemarks &Remarks)
-    : Context(Context), M(M), Remarks(Remarks), Errors(Context),
-      Library(Context, User), Sources(Context.getSourceManager()),
-      Policy(Context.getPrintingPolicy()) {
+                             const DisabledText &Disabled, ir::Module &M,
+                             LoweringRemarks &Remarks)
+    : Context(Context), Disabled(Disabled), M(M), Remarks(Remarks),
+      Errors(Context), Library(Context, User),
+      Sources(Context.getSourceManager()), Policy(Context.getPrintingPolicy()) {
   Policy.SuppressUnwrittenScope = true;
   if (const SourceFile *Main = file(Sources.getMainFileID()))
     M.Path = Main->Path;

@@ -35,7 +35,8 @@ Declared declaredBy(api::Term Said);
 class ModuleBuilder {
 public:
   ModuleBuilder(clang::ASTContext &Context, const api::Libraries &User,
-                ir::Module &M, LoweringRemarks &Remarks);
+                const DisabledText &Disabled, ir::Module &M,
+                LoweringRemarks &Remarks);
 
   Site site(clang::SourceRange Range);
   /// In a system header or a GPU toolkit's, however that was included.
@@ -54,6 +55,7 @@ public:
   void require(const clang::FunctionDecl *F);
 
   clang::ASTContext &Context;
+  const DisabledText &Disabled;
   ir::Module &M;
   LoweringRemarks &Remarks;
   Damage Errors;

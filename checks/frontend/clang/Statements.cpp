@@ -169,7 +169,8 @@ void FunctionBuilder::forgetNamesBetween(SourceLocation After,
   Raw.LexFromRawLexer(Next);
   while (!Raw.LexFromRawLexer(Next) &&
          Sources.getFileOffset(Next.getLocation()) < End)
-    if (Next.is(tok::raw_identifier))
+    if (Next.is(tok::raw_identifier) &&
+        !Shared.Disabled.contains(Next.getLocation()))
       Names.insert(Next.getRawIdentifier());
   if (llvm::any_of(Names.keys(), api::isRelevantIdentifier))
     Shared.Remarks.Dropped.push_back(Text.slice(Begin, End));

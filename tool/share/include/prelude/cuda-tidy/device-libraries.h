@@ -6,7 +6,5 @@
 #include <cooperative_groups/reduce.h>
 #include <cuda/barrier>
 #include <cuda/pipeline>
-#include <cuda_bf16.h>
-#include <cuda_fp16.h>
 #include <mma.h>
 #endif

@@ -1,8 +1,6 @@
 // For files that use Thrust or CUB.
 #pragma once
 
-#include "device-libraries.h"
-
 #if __has_include(<thrust/device_vector.h>)
 #include <cub/cub.cuh>
 #include <thrust/device_vector.h>

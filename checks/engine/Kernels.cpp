@@ -1,0 +1,53 @@
+// How much of a large kernel is run.
+//
+// Only a pitch, a copy or an annotation makes all of its values matter. Without
+// one it shows no more than which memory it uses, and how far.
+#include "engine/Interpreter.h"
+#include "link/Slice.h"
+
+namespace cudatidy::engine {
+
+static bool isPitched(World &W, const Value &V) {
+  const Buffer *B =
+      V.Kind == Value::Address ? W[V.Object].Memory.get() : nullptr;
+  return holdsPitch(V.Number.Shape) || (B && B->Kind >= Buffer::Pitched);
+}
+
+bool Interpreter::isGivenPitch(
+    llvm::ArrayRef<State> Paths,
+    llvm::ArrayRef<std::vector<Value>> Values) const {
+  for (auto [S, Given] : llvm::zip(Paths, Values))
+    for (const Value &V : Given) {
+      const Contents *Held =
+          V.Kind == Value::Address ? S.Memory.find(V.Object) : nullptr;
+      if (isPitched(W, V) ||
+          (Held && llvm::any_of(Held->cells(), [&](const Cell &Field) {
+             return isPitched(W, Field.Holds);
+           })))
+        return true;
+    }
+  return false;
+}
+
+bool Interpreter::isGivenHostsMemory(llvm::ArrayRef<Value> Arguments) const {
+  return llvm::any_of(Arguments, [&](const Value &V) {
+    if (V.Kind != Value::Address)
+      return false;
+    const Object &Given = W[V.Object];
+    const bool IsVariable =
+        Given.Kind == Object::Global ||
+        (Given.Kind == Object::Local && Given.Space != api::Space::Host);
+    return !IsVariable || holdsPointer(Given.Of);
+  });
+}
+
+const ir::Node &Interpreter::bodyOf(const ir::Function &F) {
+  if (!Skims)
+    return F.Body;
+  auto [Entry, IsNew] = W.Shared.Slices.try_emplace(&F);
+  if (IsNew)
+    Entry->second = sliceOf(F, W.Code);
+  return Entry->second;
+}
+
+} // namespace cudatidy::engine
