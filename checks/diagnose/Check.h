@@ -5,6 +5,7 @@
 #include "link/Outline.h"
 #include "model/Finding.h"
 #include <functional>
+#include <set>
 
 namespace cudatidy {
 
@@ -38,6 +39,8 @@ struct Settings {
       Option;
   /// A bit for each DumpKind.
   unsigned Dumps = 0;
+  /// If not empty, the paths of the only modules whose findings are wanted.
+  std::set<std::string> Focus;
 };
 
 struct Report {

@@ -31,8 +31,8 @@ struct Entry {
 class Driver {
 public:
   Driver(llvm::ArrayRef<const ir::Module *> Group, const Settings &Config)
-      : Shared(Group, semantics::callApi), Code(Shared.Code), Config(Config),
-        Seen(Group, Code) {
+      : Group(Group), Shared(Group, semantics::callApi), Code(Shared.Code),
+        Config(Config), Seen(Group, Code) {
     if (dumps(DumpIR))
       for (const ir::Module *M : Group) {
         if (llvm::Error Flaw = ir::verify(*M))
@@ -43,6 +43,9 @@ public:
       }
   }
 
+  /// Leaves out the entry points that cannot lead into Settings::Focus. False
+  /// if it is not worth it.
+  bool narrow();
   Report run();
 
 private:
@@ -56,9 +59,13 @@ private:
   void enterAll();
   std::vector<Blame> settle(const Callers *Known);
 
+  llvm::ArrayRef<const ir::Module *> Group;
   engine::Analysis Shared;
   const engine::Program &Code;
   const Settings &Config;
+  Functions Relevant = Code.relevant();
+  /// The functions that narrow() took out of those.
+  llvm::DenseSet<const ir::Function *> LeftOut;
   /// The entries that have a fault, which points into them.
   std::vector<std::unique_ptr<Entry>> Faulty;
   std::vector<const Suspicion *> Faults;
@@ -160,10 +167,31 @@ void Driver::enterOnce(const Functions &Wave) {
       enter(*F);
 }
 
+bool Driver::narrow() {
+  if (Config.Focus.empty() || Group.size() == 1 ||
+      Code.size() <= limits::SmallProgram)
+    return false;
+  llvm::SetVector<const ir::Function *> Wanted, InHeaders;
+  for (const ir::Module *M : Group)
+    if (Config.Focus.count(M->Path)) {
+      for (const ir::Function &F : M->Functions)
+        (F.InHeader ? InHeaders : Wanted).insert(&F);
+      for (const ir::Module::Loan &Each : M->Borrowed)
+        InHeaders.insert(Each.Is);
+    }
+  for (size_t I = 0; I < Wanted.size(); ++I)
+    for (const ir::Function *Caller : Code.about(*Wanted[I]).Callers)
+      Wanted.insert(Caller);
+  llvm::erase_if(Relevant, [&](const ir::Function *F) {
+    return !Wanted.contains(F) && !InHeaders.contains(F) &&
+           LeftOut.insert(F).second;
+  });
+  return !LeftOut.empty();
+}
+
 /// Callers go first. What they ran is no entry point, and that is settled
 /// between waves, so the order within one changes nothing.
 void Driver::enterAll() {
-  const Functions Relevant = Code.relevant();
   auto Those = [&](auto Test) {
     Functions Found;
     llvm::copy_if(Relevant, std::back_inserter(Found), Test);
@@ -172,7 +200,7 @@ void Driver::enterAll() {
   for (bool Repeats : {false, true}) {
     auto Waits = [&](const ir::Function *F) {
       return Code.about(*F).IsRepeat == Repeats && !Entered.contains(F) &&
-             !Roots.contains(F);
+             !Roots.contains(F) && !LeftOut.contains(F);
     };
     enterOnce(Those([&](const ir::Function *F) {
       return Waits(F) && Code.about(*F).Callers.empty() &&
@@ -269,12 +297,34 @@ Report Driver::run() {
   return std::move(Result);
 }
 
+/// Whether \p Found cites a module in focus, or lies in a file that one reads.
+bool touches(const Finding &Found, llvm::ArrayRef<const ir::Module *> Group,
+             const Settings &Config) {
+  auto Holds = [&](const SourceFile &File) {
+    return File.Path == Found.At.Path;
+  };
+  return llvm::any_of(Found.Notes,
+                      [&](const Note &Each) {
+                        return Config.Focus.count(Each.At.Path);
+                      }) ||
+         llvm::any_of(Group, [&](const ir::Module *M) {
+           return Config.Focus.count(M->Path) && llvm::any_of(M->Files, Holds);
+         });
+}
+
 } // namespace
 
 Report check(llvm::ArrayRef<const ir::Module *> Group, const Settings &Config) {
   Report Result;
   llvm::thread(std::optional<unsigned>(StackBytes), [&] {
-    Result = Driver(Group, Config).run();
+    std::optional<Driver> Run(std::in_place, Group, Config);
+    const bool IsNarrow = Run->narrow();
+    Result = Run->run();
+    // Where a fault is blamed, and how it is fixed, depends on all the code.
+    if (IsNarrow && llvm::any_of(Result.Findings, [&](const Finding &Found) {
+          return touches(Found, Group, Config);
+        }))
+      Result = Run.emplace(Group, Config).run();
   }).join();
   return Result;
 }

@@ -9,6 +9,7 @@
 #include "clang/ASTMatchers/ASTMatchFinder.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #if LLVM_VERSION_MAJOR < 22
 #include "clang-tidy/ClangTidyModuleRegistry.h"
 #endif
@@ -19,6 +20,7 @@ using namespace clang::ast_matchers;
 namespace cudatidy {
 
 Reparsed (*Reparse)(ASTContext &) = nullptr;
+SharedModules (*Neighbours)(StringRef) = nullptr;
 
 namespace {
 
@@ -32,6 +34,23 @@ bool isSilencedInWrapper(const Finding &F, const ir::Module &M) {
     return File.Path == F.InWrapper.At.Path &&
            isSuppressed(File.Text, F.InWrapper.At.Offset, F.Check);
   });
+}
+
+/// \p Own, and those of \p Others that are linked to it.
+std::vector<const ir::Module *> groupOf(const ir::Module &Own,
+                                        const SharedModules &Others) {
+  if (Others.empty())
+    return {&Own};
+  std::vector<const ir::Module *> All = {&Own}, Group;
+  for (const auto &Each : Others)
+    All.push_back(Each.get());
+  const auto Outlines = llvm::map_to_vector<0>(
+      All, [](const ir::Module *M) { return ir::outlineOf(*M); });
+  const auto Groups = ir::linkGroups(llvm::to_vector_of<const ir::Outline *>(
+      llvm::make_pointer_range(Outlines)));
+  for (size_t Member : Groups.front())
+    Group.push_back(All[Member]);
+  return Group;
 }
 
 /// As dlsym takes it.
@@ -129,6 +148,9 @@ public:
     if (Shared->Checks.front() != this || !Shared->Context)
       return;
     DiagnosticsEngine &Errors = Shared->Context->getDiagnostics();
+    const SharedModules Linked =
+        Neighbours ? Neighbours(mainPath()) : SharedModules();
+    Shared->HasSites |= !Linked.empty();
     auto [Lowered, HasErrors] =
         Reparse ? Reparse(*Shared->Context) : Reparsed();
     if (!Lowered) {
@@ -146,9 +168,13 @@ public:
       const CudaCheck *Owner = find(Check);
       return Owner ? std::optional(Owner->Values.lookup(Option)) : std::nullopt;
     };
-    Report Found = cudatidy::check({Lowered.get()}, Config);
+    Config.Focus = {Lowered->Path};
+    Report Found = cudatidy::check(groupOf(*Lowered, Linked), Config);
     for (const Finding &Each : Found.Findings)
-      if (!isSilencedInWrapper(Each, *Lowered))
+      if (!isSilencedInWrapper(Each, *Lowered) &&
+          llvm::none_of(Linked, [&](const auto &M) {
+            return isSilencedInWrapper(Each, *M);
+          }))
         find(Each.Check)->show(Each);
     if (!Found.Unfinished.empty())
       remark(Found.Unfinished.front().second);
@@ -157,14 +183,19 @@ public:
   }
 
 private:
+  StringRef mainPath() const {
+    const SourceManager &Sources = Shared->Context->getSourceManager();
+    return Sources.getFileManager().getCanonicalName(
+        *Sources.getFileEntryRefForID(Sources.getMainFileID()));
+  }
+
   /// Null if there is nothing to check.
   std::unique_ptr<ir::Module> lowerOwnAst() {
     const SourceManager &Sources = Shared->Context->getSourceManager();
     FileManager &Files = Sources.getFileManager();
     FileID Main = Sources.getMainFileID();
-    llvm::Expected<api::Libraries> User = api::userLibraries(
-        Files.getCanonicalName(*Sources.getFileEntryRefForID(Main)),
-        Files.getVirtualFileSystem());
+    llvm::Expected<api::Libraries> User =
+        api::userLibraries(mainPath(), Files.getVirtualFileSystem());
     if (!User) {
       diag(Sources.getLocForStartOfFile(Main), "%0", DiagnosticIDs::Error)
           << toString(User.takeError());
@@ -207,12 +238,19 @@ private:
     {
       DiagnosticBuilder Warning = diag(Range.getBegin(), "%0");
       Warning << F.Message << Range;
-      for (const Edit &Each : F.Fix)
-        Warning << FixItHint::CreateReplacement(rangeOf(Each.At), Each.Text);
+      // A fix that reaches into a linked file cannot be given in part.
+      if (llvm::all_of(F.Fix, [&](const Edit &Each) {
+            return rangeOf(Each.At).isValid();
+          }))
+        for (const Edit &Each : F.Fix)
+          Warning << FixItHint::CreateReplacement(rangeOf(Each.At), Each.Text);
     }
     for (const Note &Each : F.Notes)
       if (CharSourceRange At = rangeOf(Each.At); At.isValid())
         diag(At.getBegin(), "%0", DiagnosticIDs::Note) << Each.Message;
+      else if (Neighbours)
+        diag(Range.getBegin(), "%0:%1: %2", DiagnosticIDs::Note)
+            << Each.At.Path << Each.At.Line << Each.Message;
   }
 
   void remark(StringRef Why) {

@@ -1,5 +1,5 @@
 // How a program with the checks built in gives them a better parse of a file
-// than its own.
+// than its own, and the files that are linked to it.
 #ifndef CUDATIDY_TIDY_REPARSE_H
 #define CUDATIDY_TIDY_REPARSE_H
 
@@ -20,6 +20,10 @@ struct Reparsed {
 
 /// Null in the plugin. Set before any file is checked.
 extern Reparsed (*Reparse)(clang::ASTContext &);
+
+using SharedModules = std::vector<std::shared_ptr<const ir::Module>>;
+/// Null but in the language server. It is given a real path.
+extern SharedModules (*Neighbours)(llvm::StringRef);
 
 } // namespace cudatidy
 

@@ -24,6 +24,9 @@ cl::list<std::string> Paths(cl::Positional, cl::desc("PATH... [-- FLAGS]"),
 cl::list<std::string>
     Excludes("exclude", cl::value_desc("pattern"), Ours,
              cl::desc("Leave out paths that match, in .gitignore's syntax"));
+cl::opt<unsigned> Neighbours(
+    "neighbours", cl::value_desc("N"), Ours, cl::init(Options().Neighbours),
+    cl::desc("Parse up to N files linked to each named one (default 4)"));
 cl::opt<std::string> Shard("shard", cl::value_desc("I/N"), Ours,
                            cl::desc("Analyse share I of N, counting from 1"));
 
@@ -117,6 +120,7 @@ Expected<Options> parseCommandLine(std::vector<const char *> Arguments,
 
   Asked.Paths = Paths;
   Asked.Excludes = Excludes;
+  Asked.Neighbours = Neighbours;
   if (Shard.getNumOccurrences())
     if (Error Bad = readShard(Asked))
       return Bad;

@@ -1,6 +1,6 @@
 // cuda-tidy-clangd: clangd with our checks built in, that reads nvcc commands.
 #include "clang-tidy/ClangTidyOptions.h"
-#include "editors/Recover.h"
+#include "editors/Linked.h"
 #include "editors/Seam.h"
 #include "editors/Translate.h"
 #include "report/Pages.h"
@@ -8,6 +8,7 @@
 #include "clang/Frontend/CompilerInvocation.h"
 #include "clang/Frontend/PrecompiledPreamble.h"
 #include "llvm/Support/JSON.h"
+#include "llvm/Support/Process.h"
 
 // clangd's headers are not installed with its libraries.
 namespace clang::clangd {
@@ -111,5 +112,9 @@ std::unique_ptr<char> noRemoteIndex(StringRef, StringRef) {
 
 int main(int Argc, char **Argv) {
   cudatidy::Reparse = cudatidy::recover;
-  return clangd::clangdMain(Argc, Argv);
+  cudatidy::Neighbours = cudatidy::neighboursOf;
+  const int Status = clangd::clangdMain(Argc, Argv);
+  outs().flush();
+  // A search for neighbours may still be using the globals.
+  sys::Process::Exit(Status, /*NoCleanup=*/true);
 }

@@ -2,7 +2,7 @@
 #include "ir/Serialize.h"
 #include "parse/Parse.h"
 #include "project/Guess.h"
-#include "support/Build.h"
+#include "run/Parsing.h"
 #include "support/Pack.h"
 #include "support/Paths.h"
 #include "clang/AST/ASTContext.h"
@@ -33,8 +33,7 @@ Product preludeFor(const Prelude &Start) {
   static std::mutex Making;
   static StringMap<Product> Made;
   std::lock_guard Hold(Making);
-  std::string Key =
-      pack(StringRef(build::PreludeSources), clangVersion(), Start);
+  std::string Key = cacheKeyOf(Start);
   auto [Entry, IsNew] = Made.try_emplace(Key);
   if (!IsNew || (Start.Headers.empty() && Start.Extras.empty()))
     return Entry->second;
@@ -45,7 +44,7 @@ Product preludeFor(const Prelude &Start) {
   auto Bytes = std::make_shared<std::string>(precompile(Start, Needs));
   if (!Bytes->empty())
     Store.store(Key, Product::seal(*Bytes, Needs));
-  return Entry->second = {*Bytes, {}, Bytes};
+  return Entry->second = {*Bytes, std::move(Needs), Bytes};
 }
 
 Parsed parse(const Job &Work, StringRef Text) {
@@ -54,27 +53,50 @@ Parsed parse(const Job &Work, StringRef Text) {
 }
 
 /// Tries other ways while errors suggest them, as the command does.
+std::pair<Job, Parsed> tryWays(const Project &Sources, const Unit &File,
+                               function_ref<Parsed(const Job &)> Parse) {
+  const Setting How = Guesser(File, Sources.Tools).first();
+  std::optional<std::pair<Job, Parsed>> Best;
+  for (std::optional<Job> Next = Sources.jobFor(File, How); Next;) {
+    Job Tried = std::move(*Next);
+    Parsed Result = Parse(Tried);
+    Next = Sources.retry(File, How, Tried, Result);
+    if (!Best ||
+        (Result.hasModule() && Result.ErrorCount < Best->second.ErrorCount))
+      Best.emplace(std::move(Tried), std::move(Result));
+  }
+  return std::move(Best).value_or(std::pair<Job, Parsed>());
+}
+
 Parsed parseBest(OpenFile &File, StringRef Text) {
   if (File.Best)
     return parse(*File.Best, Text);
-  const Project &Sources = File.Known->Sources;
-  const Unit &Read = File.Known->File;
-  Setting How = Guesser(Read, Sources.Tools).first();
-  Parsed Best;
-  for (std::optional<Job> Next = Sources.jobFor(Read, How); Next;) {
-    Job Tried = std::move(*Next);
-    Parsed Result = parse(Tried, Text);
-    Next = Sources.retry(Read, How, Tried, Result);
-    if (!File.Best ||
-        (Result.hasModule() && Result.ErrorCount < Best.ErrorCount)) {
-      File.Best = std::move(Tried);
-      Best = std::move(Result);
-    }
-  }
-  return Best;
+  auto [Work, Result] =
+      tryWays(File.Known->Sources, File.Known->File,
+              [&](const Job &Tried) { return parse(Tried, Text); });
+  File.Best = std::move(Work);
+  return std::move(Result);
 }
 
 } // namespace
+
+Parsed parseSaved(const Project &Sources, const Unit &File) {
+  Cache Store(Cache::defaultFolder(), Options().CacheBytes);
+  return tryWays(
+             Sources, File,
+             [&](const Job &Work) {
+               if (std::optional<Product> Found = Store.find(cacheKeyOf(Work)))
+                 if (std::optional<Parsed> Known = unpack<Parsed>(Found->Bytes))
+                   return std::move(*Known);
+               Product Start = preludeFor(Work.Start);
+               Parsed Result = parseWithClang(Work, Start.Bytes, Start.Needs);
+               if (Result.hasModule())
+                 Store.store(cacheKeyOf(Work),
+                             Product::seal(pack(Result), Start.Needs));
+               return Result;
+             })
+      .second;
+}
 
 void noteDescription(StringRef Path, std::shared_ptr<Description> Known) {
   std::lock_guard Hold(Lock);

@@ -23,6 +23,9 @@ void noteDescription(llvm::StringRef Path, std::shared_ptr<Description> Known);
 /// For errors that the AST's own diagnostics do not count.
 void notePreamble(llvm::StringRef Path, bool HasErrors);
 
+/// The command's parse of a file as it is on disk, through its cache.
+Parsed parseSaved(const Project &Sources, const Unit &File);
+
 Reparsed recover(clang::ASTContext &Context);
 
 /// The files of the last translation unit on this thread, if all its errors

@@ -12,6 +12,8 @@ namespace cudatidy {
 struct Options {
   std::vector<std::string> Paths;
   std::vector<std::string> Excludes;
+  /// How many linked files may be parsed for the sake of one that was named.
+  unsigned Neighbours = 4;
   /// Share number ShardIndex, from 0, of ShardCount.
   unsigned ShardIndex = 0, ShardCount = 1;
 

@@ -16,6 +16,7 @@ public:
   Project(const Project &) = delete;
 
   llvm::Expected<Unit> describe(const Input &File);
+  const Source &source(llvm::StringRef Path) { return Includes.source(Path); }
   /// Null if there is none, or if the user gave flags in its place.
   llvm::Expected<const Database *> databaseFor(llvm::StringRef Folder,
                                                llvm::StringRef Root);

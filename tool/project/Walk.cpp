@@ -67,7 +67,8 @@ namespace {
 
 class Walker {
 public:
-  explicit Walker(const IgnoreRules &Excluded) : Excluded(Excluded) {}
+  Walker(const IgnoreRules &Excluded, size_t Most)
+      : Excluded(Excluded), Most(Most) {}
 
   Error add(StringRef Given) {
     if (!sys::fs::exists(Given))
@@ -97,6 +98,8 @@ private:
   Error walk(StringRef Folder, const FolderView &View) {
     if (!Visited.insert(realPath(Folder)).second)
       return Error::success();
+    if (Visited.size() + Found.size() > Most)
+      return failure("the tree is too large");
     auto Entries = listFolder(Folder);
     if (!Entries)
       return Entries.takeError();
@@ -123,6 +126,7 @@ private:
   }
 
   const IgnoreRules &Excluded;
+  size_t Most;
   std::string Root;
   StringMap<std::string> Roots;
   StringSet<> Visited;
@@ -131,8 +135,9 @@ private:
 } // namespace
 
 Expected<std::vector<Input>> findInputs(ArrayRef<std::string> Paths,
-                                        const IgnoreRules &Excluded) {
-  Walker Search(Excluded);
+                                        const IgnoreRules &Excluded,
+                                        size_t Most) {
+  Walker Search(Excluded, Most);
   for (const std::string &Path : Paths)
     if (Error Failed = Search.add(Path))
       return Failed;

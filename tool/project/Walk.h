@@ -26,9 +26,10 @@ struct Input {
 };
 
 /// Sorted, each file once. Folders are searched as git would, and \p Excluded
-/// applies to named files too.
+/// applies to named files too. Fails on more sources and folders than \p Most.
 llvm::Expected<std::vector<Input>> findInputs(llvm::ArrayRef<std::string> Paths,
-                                              const IgnoreRules &Excluded);
+                                              const IgnoreRules &Excluded,
+                                              size_t Most = SIZE_MAX);
 
 /// The rules for the patterns of --exclude.
 IgnoreRules exclusions(llvm::ArrayRef<std::string> Patterns,

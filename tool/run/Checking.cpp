@@ -37,7 +37,9 @@ void addGroups(ArrayRef<const Sides *> All, StringRef Layer,
     }
   std::vector<Group> DeviceGroups;
   for (const std::vector<size_t> &Linked : ir::linkGroups(Hosts)) {
-    if (none_of(Linked, [&](size_t I) { return Files[I]->Layer == Layer; }))
+    if (none_of(Linked, [&](size_t I) {
+          return Files[I]->Layer == Layer && !Files[I]->IsNeighbour;
+        }))
       continue;
     Group Host, Device;
     for (size_t Member : Linked) {
@@ -95,6 +97,9 @@ public:
   Checker(const Options &Asked, Cache &Store, const Shelf &Room)
       : Asked(Asked), Store(Store), Room(Room) {}
 
+  /// The paths of the files that were asked for, if there are neighbours.
+  std::set<std::string> Focus;
+
   Error loadConfigs(const ir::Outline &Module, Configs &Configuration) {
     for (const std::string &Path : Module.Files) {
       Expected<const Config &> Rules = Configuration.forFile(Path);
@@ -132,7 +137,8 @@ public:
             return;
           }
           Results[Misses[I]] = std::move(*Made);
-          Store.store(keyOf(Groups[Misses[I]]), Product::seal(*Bytes, {}));
+          Store.store(keyOf(Groups[Misses[I]], Focus),
+                      Product::seal(*Bytes, {}));
         });
     for (const auto &[Index, Cause] : Deaths)
       Results[Index] = salvage(Groups[Index], Cause);
@@ -188,6 +194,7 @@ private:
       return std::nullopt;
     };
     Rules.Dumps = Asked.Dumps;
+    Rules.Focus = Focus;
     Checked Result;
     std::vector<std::unique_ptr<ir::Module>> Loaded;
     std::vector<const ir::Module *> Modules;
@@ -208,8 +215,12 @@ private:
     return Must(ir::deserialize(Must(Room.get(Member.Bytes))->getBuffer()));
   }
 
-  std::string keyOf(const Group &Members) const {
+  std::string keyOf(const Group &Members,
+                    const std::set<std::string> &On) const {
     Packer Key;
+    Key(On.size());
+    for (const std::string &Path : On)
+      Key(Path);
     Key(StringRef(build::FindingSources), Asked.Dumps);
     for (const Shelved *Member : Members) {
       Key(Member->Hash);
@@ -226,7 +237,9 @@ private:
   }
 
   std::optional<Checked> cached(const Group &Members) {
-    std::optional<Product> Found = Store.find(keyOf(Members));
+    std::optional<Product> Found = Store.find(keyOf(Members, {}));
+    if (!Found && !Focus.empty())
+      Found = Store.find(keyOf(Members, Focus));
     return Found ? unpack<Checked>(Found->Bytes) : std::nullopt;
   }
 
@@ -247,6 +260,10 @@ Expected<Checked> checkAll(ArrayRef<const Sides *> Files,
     for (const Shelved *Side : {&File->Host, &File->Device})
       if (Error Bad = Checks.loadConfigs(Side->Links, Configuration))
         return Bad;
+  if (any_of(Files, [](const Sides *File) { return File->IsNeighbour; }))
+    for (const Sides *File : concat<const Sides *const>(Files, Guesses))
+      if (!File->IsNeighbour)
+        Checks.Focus.insert(File->Host.Links.Path);
   std::vector<Group> Groups = groupsOf(Files);
   size_t Certain = Groups.size();
   append_range(Groups, groupsOf(Guesses));

@@ -14,6 +14,8 @@ struct Sides {
   /// If not empty, they take the place of the file's other modules, together
   /// with those of other files in the same layer.
   std::string Layer;
+  /// It is here only for what it shows of the others.
+  bool IsNeighbour = false;
 };
 
 struct Checked : Report {

@@ -25,11 +25,11 @@ static Parsed runFrontEnd(const Job &Work, StringRef Precompiled,
   return parseWithClang(Work, Precompiled, Needs);
 }
 
-static std::string keyOf(const Prelude &Start) {
+std::string cacheKeyOf(const Prelude &Start) {
   return pack(StringRef(build::PreludeSources), clangVersion(), Start);
 }
 
-static std::string keyOf(const Job &Work) {
+std::string cacheKeyOf(const Job &Work) {
   return pack(StringRef(build::ModuleSources), clangVersion(), Work);
 }
 
@@ -60,7 +60,7 @@ std::vector<Prelude> Parsing::choosePreludes(MutableArrayRef<Job> Jobs) {
     for (Job &Work : Jobs)
       if (Work.Start.Extras.size() == Length &&
           (Length || !Work.Start.Headers.empty()))
-        Users[keyOf(Work.Start)].push_back(&Work);
+        Users[cacheKeyOf(Work.Start)].push_back(&Work);
     for (const auto &[Key, All] : Users) {
       if (Preludes.contains(Key))
         continue;
@@ -90,13 +90,13 @@ void Parsing::precompileFor(MutableArrayRef<Job> Jobs) {
       },
       [&](size_t I, Expected<std::string> Sealed) {
         // Without it each file parses the prelude, and reports what is wrong.
-        Product &Made = Preludes[keyOf(Wanted[I])];
+        Product &Made = Preludes[cacheKeyOf(Wanted[I])];
         if (!Sealed)
           return consumeError(Sealed.takeError());
         Product Fresh = Product::open(*Sealed).value_or(Product());
         if (Fresh.Bytes.empty())
           return;
-        Store.store(keyOf(Wanted[I]), *Sealed);
+        Store.store(cacheKeyOf(Wanted[I]), *Sealed);
         // Mapped from a file, it costs a worker only the pages that it reads.
         if (auto Mapped = expectedToOptional(Room.get(Room.put(Fresh.Bytes))))
           Made = {(*Mapped)->getBuffer(), std::move(Fresh.Needs),
@@ -113,11 +113,15 @@ Shelved Parsing::shelve(Parsed Result) {
   return {std::move(Result), Room.put(Module), hashOf(Module)};
 }
 
+bool Parsing::isCached(const Job &Work) {
+  return Store.find(cacheKeyOf(Work)).has_value();
+}
+
 std::vector<Shelved> Parsing::run(ArrayRef<Job> Jobs) {
   std::vector<Shelved> Results(Jobs.size());
   std::vector<const Job *> Misses;
   for (auto [Work, Result] : zip(Jobs, Results))
-    if (std::optional<Parsed> Found = parsedFrom(Store.find(keyOf(Work))))
+    if (std::optional<Parsed> Found = parsedFrom(Store.find(cacheKeyOf(Work))))
       Result = shelve(std::move(*Found));
     else
       Misses.push_back(&Work);
@@ -136,7 +140,7 @@ std::vector<Shelved> Parsing::run(ArrayRef<Job> Jobs) {
         Stopwatch Cost(Asked.Profile,
                        "parse " + displayPath(Misses[I]->Path) +
                            (Misses[I]->Architecture ? " for the device" : ""));
-        Product Start = Preludes.lookup(keyOf(Plans[I].Start));
+        Product Start = Preludes.lookup(cacheKeyOf(Plans[I].Start));
         Parsed Result = runFrontEnd(Plans[I], Start.Bytes, Start.Needs);
         return Product::seal(pack(Result), Start.Needs);
       },
@@ -148,7 +152,7 @@ std::vector<Shelved> Parsing::run(ArrayRef<Job> Jobs) {
                       .value_or(failedParse("the parser's answer was cut off"))
                 : failedParse("the parser " + toString(Sealed.takeError())));
         if (Result.hasModule())
-          Store.store(keyOf(*Misses[I]), *Sealed);
+          Store.store(cacheKeyOf(*Misses[I]), *Sealed);
       });
   return Results;
 }

@@ -16,6 +16,9 @@ struct Shelved : Parsed {
   uint64_t Hash = 0;
 };
 
+std::string cacheKeyOf(const Prelude &Start);
+std::string cacheKeyOf(const Job &Work);
+
 class Parsing {
 public:
   Parsing(const Options &Asked, Cache &Store, Shelf &Room)
@@ -23,6 +26,8 @@ public:
 
   /// One result for each job. If it has no module, its one error says why.
   std::vector<Shelved> run(llvm::ArrayRef<Job> Jobs);
+  /// Whether \p Work would cost no parse.
+  bool isCached(const Job &Work);
 
   unsigned Parses = 0, CacheHits = 0;
 

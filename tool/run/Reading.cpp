@@ -57,6 +57,21 @@ void Reader::readAll(ArrayRef<Task> Tasks) {
   }
 }
 
+void Reader::readNeighbours(const Surroundings &Around) {
+  Batch All;
+  for (const auto *Files : {&Around.Near, &Around.Far})
+    for (const Unit *File : *Files) {
+      Setting How = Guesser(*File, Sources.Tools).first();
+      if (Files == &Around.Far && !Parser.isCached(Sources.jobFor(*File, How)))
+        continue;
+      All.push_back(
+          &Neighbours.emplace_back(*File, std::move(How), Reading::First));
+      All.back()->IsNeighbour = true;
+    }
+  parseHostSides(All);
+  dropHarmfulMacros(All);
+}
+
 /// An included file is whole if any of its includers read it without error.
 bool Reader::wasRead(const Task &File) {
   auto Found = ReadBy.find(File.File.Path);
@@ -272,6 +287,15 @@ std::vector<const Sides *> Reader::modules(bool Guessed) const {
         Seen.emplace(Each.Host.Hash, Each.Device.Hash).second &&
         (Each.Role == Reading::Guess) == Guessed)
       Found.push_back(&Each);
+  if (Guessed || Neighbours.empty())
+    return Found;
+  for (const Reading &Each : Neighbours)
+    if (Each.Host.hasModule())
+      Found.push_back(&Each);
+  // As a run on all of them has it, whose results the cache may hold.
+  stable_sort(Found, [](const Sides *A, const Sides *B) {
+    return A->Host.Links.Path < B->Host.Links.Path;
+  });
   return Found;
 }
 

@@ -6,6 +6,7 @@
 #include "run/Checking.h"
 #include "run/Plan.h"
 #include "run/Run.h"
+#include "run/Surroundings.h"
 #include "llvm/ADT/DenseSet.h"
 #include <deque>
 
@@ -47,10 +48,13 @@ public:
   /// Includers go first; what they did not read is then parsed alone.
   void readAll(llvm::ArrayRef<Task> Tasks);
 
+  /// Their host sides, with no guess and no report.
+  void readNeighbours(const Surroundings &Around);
+
   /// The modules to analyse: of the guesses, or of all else.
   std::vector<const Sides *> modules(bool Guessed) const;
 
-  std::deque<Reading> Readings;
+  std::deque<Reading> Readings, Neighbours;
 
 private:
   using Batch = std::vector<Reading *>;

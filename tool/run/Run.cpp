@@ -2,6 +2,7 @@
 #include "run/Checking.h"
 #include "run/Coverage.h"
 #include "run/HeaderFilter.h"
+#include "run/LinkIndex.h"
 #include "run/NoLint.h"
 #include "run/Reading.h"
 #include "run/Status.h"
@@ -21,7 +22,13 @@ public:
 
   Expected<Results> run() {
     Reader Parses(Sources, Parser, Reports);
+    NeighbourFinder Finder(Sources, Excluded);
+    const Surroundings Around =
+        surround(Tasks, Sources, Finder, Excluded, Store);
     Parses.readAll(Tasks);
+    Parses.readNeighbours(Around);
+    Out.Neighbours = Parses.Neighbours.size();
+    keepLinks(Parses.Readings);
     Expected<Checked> Found = checkAll(
         Parses.modules(/*Guessed=*/false), Parses.modules(/*Guessed=*/true),
         Sources.Configuration, Asked, Store, Room);
@@ -50,6 +57,17 @@ public:
   }
 
 private:
+  /// A run on a few named files does not know their whole programs.
+  void keepLinks(const std::deque<Reading> &Readings) {
+    std::vector<const ir::Outline *> Outlines;
+    for (const Reading &Each : Readings)
+      if (Each.Role == Reading::First && Each.Host.hasModule() &&
+          (!Each.File->File.Named || Asked.Paths.empty()))
+        Outlines.push_back(&Each.Host.Links);
+    if (none_of(Tasks, [](const Task &File) { return File.IsContext; }))
+      indexLinks(Outlines, Store);
+  }
+
   /// Whether a finding in the file would be shown.
   bool isWatched(StringRef Path) {
     Finding Any;
@@ -62,17 +80,22 @@ private:
   }
 
   void keepShown(std::vector<Finding> Findings) {
-    StringSet<> Covered;
+    StringSet<> Covered, Cited;
     for (const Task &File : Tasks)
       if (!File.IsContext)
-        for (const Source *Read : File.Reads.Files)
+        for (const Source *Read : File.Reads.Files) {
           Covered.insert(Read->Path);
-    bool HasContext = any_of(Tasks, [](const Task &T) { return T.IsContext; });
+          // A neighbour's own faults pass through the headers that it shares.
+          if (!Out.Neighbours || Read == &File.source())
+            Cited.insert(Read->Path);
+        }
+    bool HasContext = Out.Neighbours ||
+                      any_of(Tasks, [](const Task &T) { return T.IsContext; });
     auto IsShown = [&](const Finding &Found) {
       const std::string &Path = Found.At.Path;
       if (HasContext && !Covered.contains(Path) &&
           none_of(Found.Notes,
-                  [&](const Note &N) { return Covered.contains(N.At.Path); }))
+                  [&](const Note &N) { return Cited.contains(N.At.Path); }))
         return false;
       return passesHeaderFilter(Found, Tasks, Sources.Configuration) &&
              !Excluded.covers(Path, false) &&
@@ -82,6 +105,9 @@ private:
                                            Found.Check);
                      });
     };
+
+    if (Out.Neighbours)
+      dropFixesOfNeighbours(Findings);
 
     auto Key = [](const Finding &F) {
       return std::tie(F.At.Path, F.At.Offset, F.Check);
@@ -97,6 +123,19 @@ private:
         // Two programs share this code, and need different fixes.
         Out.Findings.back().Fix.clear();
       }
+  }
+
+  /// Nobody asked for those files to be changed.
+  void dropFixesOfNeighbours(std::vector<Finding> &Findings) const {
+    StringSet<> Ours;
+    for (const Task &File : Tasks)
+      for (const Source *Read : File.Reads.Files)
+        Ours.insert(Read->Path);
+    for (Finding &Found : Findings)
+      if (!all_of(Found.Fix, [&](const Edit &Each) {
+            return Ours.contains(Each.At.Path);
+          }))
+        Found.Fix.clear();
   }
 
   static bool sameEdits(const Finding &A, const Finding &B) {

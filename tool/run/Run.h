@@ -56,6 +56,8 @@ struct Results {
   llvm::StringMap<std::string> Texts;
   /// Translation units that were parsed now, and that came from the cache.
   unsigned Parses = 0, CacheHits = 0;
+  /// Files that were read only since they are linked to a named one.
+  unsigned Neighbours = 0;
 
   llvm::StringRef textOf(llvm::StringRef Path) const {
     auto Found = Texts.find(Path);

@@ -10,6 +10,8 @@ namespace cudatidy {
 /// by its files, since other text may be shared out otherwise.
 inline Options sameFiles(Options Asked, const Results &All) {
   if (Asked.Paths.empty() || Asked.ShardCount > 1) {
+    if (!All.Neighbours)
+      Asked.Neighbours = 0;
     Asked.Paths.clear();
     for (const FileReport &File : All.Files)
       Asked.Paths.push_back(File.Path);
