@@ -66,13 +66,7 @@ static bool isWhole(const Site &At, const Sight &Seen) {
 static bool isAlwaysProduct(const Site &At, const Sight &Seen) {
   return At.has(IsProduct) &&
          llvm::none_of(Seen.text(*At.File).within(At), [&](const Token &Each) {
-           return Each.isName() &&
-                  Seen.anyMention(
-                      Each.Text, [&](const SourceFile &File, const Token &Use) {
-                        return Use.Directive.starts_with("if") ||
-                               ((&Use)[-1].Text == "define" &&
-                                Seen.text(File).hasTwin(Use));
-                      });
+           return Each.isName() && Seen.variesByBuild(Each.Text);
          });
 }
 

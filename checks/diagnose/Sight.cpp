@@ -73,11 +73,23 @@ bool Sight::anyMention(
     llvm::function_ref<bool(const SourceFile &, const Token &)> Test) const {
   return llvm::any_of(
       llvm::make_second_range(Files), [&](const SourceFile *File) {
-        return StringRef(File->Text).contains(Name) &&
+        const bool IsLexed = Texts.count(File->Path);
+        return (IsLexed || StringRef(File->Text).contains(Name)) &&
                llvm::any_of(text(*File).mentions(Name), [&](const Token *Each) {
                  return Test(*File, *Each);
                });
       });
+}
+
+bool Sight::variesByBuild(StringRef Name) const {
+  auto [Entry, IsNew] = VaryByBuild.try_emplace(Name);
+  if (IsNew)
+    Entry->second =
+        anyMention(Name, [&](const SourceFile &File, const Token &Use) {
+          return Use.Directive.starts_with("if") ||
+                 ((&Use)[-1].Text == "define" && text(File).hasTwin(Use));
+        });
+  return Entry->second;
 }
 
 bool Sight::isOnlyForDebugging(const Site &At) const {

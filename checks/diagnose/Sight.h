@@ -24,6 +24,8 @@ public:
   /// that have the text at \p Edited count.
   bool hasUnseenCallers(const ir::Function &F, const Site &Edited) const;
 
+  /// Whether a condition tests \p Name, or it is a macro with two definitions.
+  bool variesByBuild(llvm::StringRef Name) const;
   /// Whether a build with NDEBUG lacks the code at \p At.
   bool isOnlyForDebugging(const Site &At) const;
 
@@ -68,7 +70,7 @@ private:
   Sites Launches;
   mutable std::map<llvm::StringRef, RawText> Texts;
   /// For the names of macros.
-  mutable llvm::StringMap<bool> DefinedForDebugging;
+  mutable llvm::StringMap<bool> DefinedForDebugging, VaryByBuild;
 };
 
 } // namespace cudatidy::rules

@@ -127,9 +127,11 @@ static void checkDefaultStream(Context &C) {
   for (const DroppedStream &Found : droppedStreams(C.Run, C.order()))
     if (IsNew(*Found.Call))
       reportDropped(C, Found);
-  for (const DroppedStream &Found : reliancesOnBlocking(C.Run, C.order()))
-    if (C.option("Strict", *Found.Call->Op) && IsNew(*Found.Call))
-      reportDropped(C, Found);
+  if (llvm::any_of(C.transfers(),
+                   [&](const Transfer &T) { return C.isStrict(T); }))
+    for (const DroppedStream &Found : reliancesOnBlocking(C.Run, C.order()))
+      if (C.option("Strict", *Found.Call->Op) && IsNew(*Found.Call))
+        reportDropped(C, Found);
   for (const Work *Call : unguardedCopies(C.Run, C.order()))
     if (IsNew(*Call))
       reportUnguarded(C, *Call);

@@ -221,6 +221,22 @@ unsigned featuresOfName(StringRef Name) {
          (Name.starts_with("hip") ? NamesHip : NamesCuda);
 }
 
+std::optional<std::vector<std::string>> instantiatorsOf(Tokens Code) {
+  std::vector<std::string> Macros;
+  if (Code.empty() || spells(Code, "{") || spells(Code, "="))
+    return std::nullopt;
+  while (!Code.empty()) {
+    if (Code[0].IsName && textAt(Code, 1) == "(")
+      Macros.push_back(Code[0].Text.str());
+    else if (Code[0].Text != "template")
+      return std::nullopt;
+    Code =
+        Code.drop_until([](const RawToken &Each) { return Each.Text == ";"; });
+    Code = Code.drop_front(!Code.empty());
+  }
+  return Macros;
+}
+
 class Scanner {
 public:
   Scan read(const std::string &Text, bool IsC) {
@@ -245,6 +261,10 @@ public:
       }
     }
     Names.read(Code);
+    if (none_of(Result.Lines.all(), [](const Directive &Each) {
+          return Each.Kind == Directive::Define;
+        }))
+      Result.Instantiators = instantiatorsOf(Code);
     noteUses(Code);
     for (auto *List : {&Result.Words, &Result.Declares, &Result.Defines,
                        &Result.DefinesInline}) {

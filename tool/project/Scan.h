@@ -3,6 +3,7 @@
 #define CUDATIDY_PROJECT_SCAN_H
 
 #include "project/Directives.h"
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -49,6 +50,9 @@ struct Scan {
   std::vector<uint64_t> Declares, Defines;
   /// Inline functions and templates, which each includer has its own copy of.
   std::vector<uint64_t> DefinesInline;
+  /// Set if its code is nothing but explicit instantiations and uses of these
+  /// macros, and it defines no macro.
+  std::optional<std::vector<std::string>> Instantiators;
   /// Fortran's, in lower case.
   std::vector<std::string> UsedModules, DefinedModules;
 

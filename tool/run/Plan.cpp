@@ -6,6 +6,7 @@
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/Support/Path.h"
 #include <numeric>
+#include <set>
 
 using namespace llvm;
 
@@ -109,6 +110,38 @@ static void markNeeded(Project &Sources, std::vector<Task> &Tasks) {
     Tasks[I].Needed = Needed[Leaders[I]];
 }
 
+/// Whether \p File only instantiates templates, of which none makes a copy.
+static bool onlyInstantiates(const Task &File) {
+  auto Instantiates = [&](StringRef Macro) {
+    return any_of(File.Reads.Files, [&](const Source *Read) {
+      return any_of(Read->Shows.Lines.all(), [&](const Directive &Line) {
+        return Line.Kind == Directive::Define &&
+               StringRef(Line.Text).contains(Macro) &&
+               Line.names().front() == Macro &&
+               is_contained(Line.names(), "template") &&
+               !StringRef(Line.Text).contains('{');
+      });
+    });
+  };
+  const auto &Macros = File.source().Shows.Instantiators;
+  return Macros && all_of(*Macros, Instantiates) &&
+         none_of(File.Calls, [&](const CopyCall &Call) {
+           return Call.InTemplate || Call.In == &File.source();
+         });
+}
+
+/// Of the files that instantiate the same headers, the first stands for all.
+static void skipRepeatedInstances(std::vector<Task> &Tasks) {
+  std::set<std::vector<const Source *>> Instantiated;
+  for (Task &Each : Tasks)
+    if (Each.Needed && !Each.IsIncluded && !Each.File.Named &&
+        onlyInstantiates(Each))
+      Each.Needed =
+          Instantiated
+              .emplace(Each.Reads.Files.begin() + 1, Each.Reads.Files.end())
+              .second;
+}
+
 /// Files that may exchange values stay together, and so does an included file
 /// with one of its includers. The heaviest set goes to the lightest shard.
 static void keepShard(std::vector<Task> &Tasks, const Options &Asked) {
@@ -193,8 +226,10 @@ Expected<std::vector<Task>> plan(Project &Sources) {
     Included.insert(Each.Reads.Files.begin() + 1, Each.Reads.Files.end());
   for (Task &Each : Tasks)
     Each.IsIncluded = !Each.Listed && Included.contains(&Each.source());
-  if (Asked.Shortcuts)
+  if (Asked.Shortcuts) {
     markNeeded(Sources, Tasks);
+    skipRepeatedInstances(Tasks);
+  }
   if (Asked.ShardCount > 1)
     keepShard(Tasks, Asked);
 

@@ -148,8 +148,20 @@ void Reader::parseHostSides(const Batch &All) {
 void Reader::parseDeviceSides(const Batch &All) {
   std::vector<Job> Jobs;
   Batch Owners;
+  // A pitch matters in any kernel, and a named file's may come from another.
+  HasRows |= any_of(
+      All, [](const Reading *Each) { return Each->Host.Links.MakesRows; });
+  auto MayMatter = [&](const Reading &Each) {
+    bool IsNew = false;
+    for (const Source *Read : Each.File->Reads.Files)
+      if (Read->Shows.Features & MayHoldFinding)
+        IsNew |= ReadForDevice.insert(Read).second;
+    return IsNew || HasRows || Each.File->File.Named ||
+           Each.Role != Reading::First || !Sources.Asked.Shortcuts;
+  };
   for (Reading *Each : All)
-    if (Each->Host.hasModule() && Each->Host.TestsArchitecture) {
+    if (Each->Host.hasModule() && Each->Host.TestsArchitecture &&
+        MayMatter(*Each)) {
       Jobs.emplace_back(Each->Work).Architecture = DeviceArchitecture;
       Owners.push_back(Each);
     }

@@ -73,6 +73,10 @@ private:
   /// For each file that a parse read, the first main file that did.
   llvm::StringMap<std::string> ReadBy;
   llvm::StringSet<> ReadWhole;
+  /// Some file makes pitched memory or an array.
+  bool HasRows = false;
+  /// The files with CUDA calls that a parse for the device has read.
+  llvm::DenseSet<const Source *> ReadForDevice;
   llvm::DenseSet<CopyCall::Key> Shown;
   /// How many units found no way to show a call.
   llvm::DenseMap<CopyCall::Key, unsigned> Failures;
