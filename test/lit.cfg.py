@@ -63,6 +63,7 @@ features = {
     "cuda-13": "CUDART_VERSION 13" in " ".join(Path(find_toolkit(), "include/cuda_runtime_api.h").read_text().split()),
     "fortran": config.fortran,
     "gfortran": shutil.which("gfortran"),
+    "cupti": any(Path(find_toolkit(), part, "include/cupti.h").exists() for part in (".", "extras/CUPTI")),
     "gpu": has_gpu(),
     "nvcc": shutil.which("nvcc"),
     "hip": Path("/usr/include/hip/hip_runtime.h").exists() or Path("/opt/rocm/include/hip/hip_runtime.h").exists(),

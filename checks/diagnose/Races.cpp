@@ -211,6 +211,7 @@ void complete(Suspicion &S, const Conflict &Found, Order &Whole) {
   const Region &OfOwn = IsAtFirst ? *Found.OfFirst : *Found.OfSecond;
   const Region &OfOther = IsAtFirst ? *Found.OfSecond : *Found.OfFirst;
 
+  S.Other = Other.Op;
   std::vector<Remark> Notes = {remarkOnUse(Other, OfOther)};
   if (Found.IsInNextPass)
     Notes[0].Text += IsAtFirst ? ", in the loop's next pass"

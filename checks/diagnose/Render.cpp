@@ -146,6 +146,32 @@ static Severity severityOf(const Suspicion &S) {
   return std::min(S.Check->Level, Works ? Severity::Warning : Severity::Error);
 }
 
+/// A call in a macro's arguments is ascribed to the line of the macro's name.
+static SourceLines linesOf(const Site &At, bool OnDevice) {
+  const Place Own = placeOf(At);
+  SourceLines Lines = {Own.Path, Own.Line, Own.EndLine, OnDevice};
+  llvm::StringRef Before =
+      llvm::StringRef(At.File->Text).take_front(At.Offset - Own.Column + 1);
+  while (Lines.First > 1 && Before.rtrim().ends_with("(")) {
+    Before = Before.take_front(Before.drop_back().rfind('\n') + 1);
+    --Lines.First;
+  }
+  return Lines;
+}
+
+static CallChain chainOf(const Event &Op) {
+  CallChain Chain;
+  bool OnDevice = Op.OnDevice;
+  Site At = Op.At;
+  for (const Activation *Run = Op.During; Run;
+       At = Run->At, Run = Run->Caller) {
+    if (At)
+      Chain.push_back(linesOf(At, OnDevice));
+    OnDevice &= !Run->Function->IsKernel;
+  }
+  return Chain;
+}
+
 Finding render(const Blame &V, const Blame &InWrapper) {
   const Suspicion &S = *V.Fault;
   Finding F;
@@ -175,6 +201,12 @@ Finding render(const Blame &V, const Blame &InWrapper) {
   // An update of a graph node cannot be tried without the node.
   if (const auto *T = llvm::dyn_cast<Transfer>(S.Op); T && T->Replaces)
     Proof.Earlier.emplace_back(*T->Replaces);
+  Proof.Site = chainOf(*S.Op);
+  if (S.Other)
+    Proof.OtherSite = chainOf(*S.Other);
+  if (const auto *A = std::get_if<Access>(&Proof.Written))
+    if (const Buffer *B = A->Where.Into.get(); B && B->Allocator && B->At)
+      Proof.Allocation = {linesOf(B->At, /*OnDevice=*/false)};
   F.Proof = deserializeEvidence(serialize(Proof));
   return F;
 }

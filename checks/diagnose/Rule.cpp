@@ -120,6 +120,12 @@ Suspicion &Context::report(const Advance &Op, const Polynomial &Right,
   S.Proof.Written = Reaching(Op.Count.Shape);
   S.Proof.Corrected = Reaching(Right);
   S.Pointer = Op.BaseAt;
+  auto IsCount = [&](const Step &At) { return &At == Op.Count.Path.get(); };
+  for (const Transfer &T : Run.all<Transfer>())
+    for (const Endpoint *Side : {&T.Dst, &T.Src})
+      if (!S.Other && Side->Linear.Into == Op.Base.Into &&
+          findStep(Side->Linear.Offset.Path, IsCount))
+        S.Other = &T;
   return S;
 }
 

@@ -113,6 +113,8 @@ Remedy scaleBy(Remedy::KindType Kind, const Polynomial &Element, Route Example,
 struct Suspicion {
   const Rule *Check = nullptr;
   const Event *Op = nullptr;
+  /// The other of two operations that race, or the call that gets a pointer.
+  const Event *Other = nullptr;
   /// What the faulty value is to the event: "width", "source pitch". Paths are
   /// wrong in the same way if this is equal.
   std::string Slot;

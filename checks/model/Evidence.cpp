@@ -69,8 +69,12 @@ template <class Archive> void fields(Archive &A, Race::Party &P) {
 template <class Archive> void fields(Archive &A, Race &R) {
   A(R.Setting, R.Memory, R.Bytes, R.First, R.Second, R.Between);
 }
+template <class Archive> void fields(Archive &A, SourceLines &L) {
+  A(L.Path, L.First, L.Last, L.OnDevice);
+}
 template <class Archive> void fields(Archive &A, Evidence &Proof) {
-  A(Proof.Written, Proof.Corrected, Proof.Expected, Proof.Earlier, Proof.Scene);
+  A(Proof.Written, Proof.Corrected, Proof.Expected, Proof.Earlier, Proof.Scene,
+    Proof.Site, Proof.OtherSite, Proof.Allocation);
 }
 
 std::string serialize(const Evidence &Proof) { return pack(Proof); }

@@ -10,6 +10,15 @@ namespace cudatidy {
 
 struct Pool;
 
+/// The lines to which a compiler may ascribe a call or an access.
+struct SourceLines {
+  std::string Path;
+  unsigned First = 0, Last = 0;
+  bool OnDevice = false;
+};
+/// Where something happens, and then each call that leads there.
+using CallChain = std::vector<SourceLines>;
+
 /// The faulty operation and its correction.
 ///
 /// Each side has its own buffers, so a faulty allocation differs in them. For
@@ -40,6 +49,11 @@ struct Evidence {
   /// The operations that the fault needs, in the order in which they came.
   std::vector<Operation> Earlier = {};
   SceneType Scene = Layout;
+  /// Where a run of the program shows the operation, and its partner in a race
+  /// or the call that gets its pointer.
+  CallChain Site = {}, OtherSite = {};
+  /// For an access, where its memory is allocated, if that is in sight.
+  CallChain Allocation = {};
   /// The symbols and names, once the evidence has been read back.
   std::shared_ptr<const Pool> Owned = nullptr;
 };

@@ -129,6 +129,7 @@ private:
         *Copy.Op, Written,
         phrase("{0} {1} before the graph that captures this copy is launched",
                nameOf(*Side.Memory), How));
+    S.Other = Change.Op;
     S.Because = {remarkOnUse(Change, Change.Regions[0]),
                  {Graph.Begin->At, "the capture begins here; a graph keeps the "
                                    "address, and copies at each launch"}};

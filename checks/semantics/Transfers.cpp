@@ -1,4 +1,5 @@
 // A copy, set, binding or allocation becomes a Transfer.
+#include "api/Formats.h"
 #include "semantics/Request.h"
 
 namespace cudatidy::semantics {
@@ -56,22 +57,6 @@ Endpoint Request::endpoint(bool IsSource) {
   return Side;
 }
 
-/// The bytes in one channel of a CUarray_format.
-static int64_t channelBytes(int64_t Format) {
-  enum { U8 = 1, U16, U32, S8 = 8, S16, S32, Half = 16, Float = 32 };
-  if (Format == U8 || Format == S8)
-    return 1;
-  if (Format == U16 || Format == S16 || Format == Half)
-    return 2;
-  return Format == U32 || Format == S32 || Format == Float ? 4 : 0;
-}
-
-/// The bytes in an element of a CUtensorMapDataType; 0 for the packed ones.
-static int64_t tensorElementBytes(int64_t Type) {
-  static constexpr int64_t Bytes[] = {1, 2, 4, 4, 8, 8, 2, 4, 8, 2, 4, 4, 4};
-  return uint64_t(Type) < std::size(Bytes) ? Bytes[Type] : 0;
-}
-
 Polynomial Request::elementBytes(const Transfer &T) const {
   auto SizeOf = [&](int64_t Bytes) {
     return Bytes > 0 ? Polynomial(W.Symbols.sizeOf(Bytes))
@@ -83,12 +68,13 @@ Polynomial Request::elementBytes(const Transfer &T) const {
   }
   if (has(Role::TensorType))
     return SizeOf(
-        tensorElementBytes(size(Role::TensorType).integer().value_or(-1)));
+        api::tensorElementBytes(size(Role::TensorType).integer().value_or(-1)));
   if (has(Role::Format)) {
     std::optional<int64_t> Format = size(Role::Format).integer();
     std::optional<int64_t> Count = size(Role::Channels).integer();
-    return SizeOf(
-        Format && Count && *Count <= 4 ? channelBytes(*Format) * *Count : 0);
+    return SizeOf(Format && Count && *Count <= 4
+                      ? api::channelBytes(*Format) * *Count
+                      : 0);
   }
   if (has(Role::Bits)) {
     Polynomial Bits;

@@ -23,7 +23,8 @@ struct Subcommand {
 };
 
 const Subcommand Subcommands[] = {
-    {"confirm", "try each finding on a GPU", runConfirm},
+    {"confirm", "try each finding on a GPU, in your program or in a witness",
+     runConfirm},
     {"explain", "print the page of the check that follows", runExplain},
     {"doctor", "show what would be used, and prove that checks fire",
      runDoctor},
@@ -174,6 +175,8 @@ bool isIncomplete(const Results &All) {
            (File.Status == FileReport::Partial && FailOnPartial);
   });
 }
+
+bool printsText() { return chosenFormat() == formats().begin() && !DryRun; }
 
 raw_ostream &remarks(const Options &Asked) {
   return Asked.Quiet ? nulls() : errs();

@@ -26,6 +26,9 @@ int reportTrouble(llvm::Error Problem);
 /// under --fix, and returns the exit status.
 int reportResults(const Results &All, const Options &Asked);
 
+/// Whether the findings are printed for people, so other output may come first.
+bool printsText();
+
 /// Where to say what --quiet leaves out.
 llvm::raw_ostream &remarks(const Options &Asked);
 /// Prints the summary to stderr.

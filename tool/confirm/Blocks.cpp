@@ -40,7 +40,8 @@ static Space impliedSpace(const Transfer &T, bool IsDst) {
   for (Space Said : {Side.Claimed, Named})
     if (Said == Space::Host || Said == Space::Device)
       return Said;
-  if (T.Does != api::Action::Copy)
+  if (T.Does != api::Action::Copy ||
+      (T.Call && llvm::StringRef(T.Call->CudaName).contains("Peer")))
     return Space::Device;
   const Buffer *Other = (IsDst ? T.Src : T.Dst).buffer();
   if (Other && Other->Space != Space::Unknown)

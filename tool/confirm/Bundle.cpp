@@ -1,6 +1,7 @@
 #include "confirm/Bundle.h"
 #include "confirm/Plan.h"
 #include "confirm/Speller.h"
+#include "confirm/observed/Roles.h"
 #include "support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -45,11 +46,24 @@ static llvm::Error clear(StringRef Folder) {
   return llvm::Error::success();
 }
 
-llvm::Error writeBundle(StringRef Folder, llvm::ArrayRef<Witness> Witnesses) {
+StringRef harnessFile(StringRef Name) {
+  for (auto [Own, Text] : Harness)
+    if (Name == Own)
+      return Text;
+  return "";
+}
+
+llvm::Error writeBundle(StringRef Folder, llvm::ArrayRef<Witness> Witnesses,
+                        StringRef Claims) {
   if (llvm::Error Failure = clear(Folder))
     return Failure;
   std::vector<std::pair<std::string, StringRef>> Files(std::begin(Harness),
                                                        std::end(Harness));
+  const std::string Rows = observed::watchedRows();
+  const std::string Structs = observed::watchedStructs();
+  Files.insert(Files.end(), {{"claims", Claims},
+                             {"observer/rows", Rows},
+                             {"observer/structs.inc", Structs}});
   std::string List;
   unsigned Count = 0;
   for (const Witness &W : Witnesses) {
@@ -64,13 +78,20 @@ llvm::Error writeBundle(StringRef Folder, llvm::ArrayRef<Witness> Witnesses) {
             "\n";
   }
   // The list marks the folder as a bundle, even if a later write fails.
-  Files.emplace(Files.begin(), ListName, List);
-  for (const auto &[Name, Text] : Files)
-    if (llvm::Error Failure = replaceFile(Folder + "/" + Name, Text, Sync::No))
+  if (llvm::Error Failure =
+          replaceFile(Folder + "/" + ListName, List, Sync::No))
+    return Failure;
+  if (std::error_code Failure = fs::create_directory(Folder + "/observer"))
+    return llvm::createFileError(Folder + "/observer", Failure);
+  for (const auto &[Name, Text] : Files) {
+    const std::string Path = (Folder + "/" + Name).str();
+    if (llvm::Error Failure = replaceFile(Path, Text, Sync::No))
       return Failure;
-  if (std::error_code Failure = fs::setPermissions(
-          Folder + "/run", fs::all_read | fs::all_exe | fs::owner_write))
-    return llvm::createFileError(Folder + "/run", Failure);
+    if (Text.starts_with("#!"))
+      if (std::error_code Failure = fs::setPermissions(
+              Path, fs::all_read | fs::all_exe | fs::owner_write))
+        return llvm::createFileError(Path, Failure);
+  }
   return llvm::Error::success();
 }
 

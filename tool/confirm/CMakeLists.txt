@@ -1,15 +1,15 @@
-# The command carries the harness that it writes into each bundle.
-file(GLOB harness CONFIGURE_DEPENDS bundle/*)
+# The command carries the harness and the observer that it writes into each bundle.
+file(GLOB_RECURSE harness CONFIGURE_DEPENDS bundle/*)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${harness})
 set(embedded "")
 foreach(path IN LISTS harness)
-  cmake_path(GET path FILENAME name)
+  file(RELATIVE_PATH name ${CMAKE_CURRENT_SOURCE_DIR}/bundle ${path})
   file(READ ${path} text)
   string(APPEND embedded "{\"${name}\", R\"harness(${text})harness\"},\n")
 endforeach()
 file(CONFIGURE OUTPUT Harness.inc CONTENT "@embedded@" @ONLY)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp observed/*.cpp)
 add_library(CudaTidyConfirm STATIC ${sources})
 target_include_directories(CudaTidyConfirm
   PUBLIC .. PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

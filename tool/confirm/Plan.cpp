@@ -229,6 +229,11 @@ static void findPrevious(const Evidence &Proof, Plan &P) {
   bool Known = First && First->Unset.empty();
   P.Previous = Known ? *First : P.Corrected;
   P.Previous->Unset.clear();
+  // The node is made in both runs, so it must fit the smaller memory too.
+  if (!Known && T.Dimensions == 1 &&
+      (T.Dst.buffer() != P.Corrected.Dst.buffer() ||
+       T.Src.buffer() != P.Corrected.Src.buffer()))
+    P.Previous->Width = Polynomial(1);
   // Where the update itself is the fault, it brings a source of its own.
   Pointer &Source = P.Previous->Src.Linear;
   if (T.has(api::ExecUpdate) && !P.Corrected.has(api::ExecUpdate) &&
@@ -269,7 +274,12 @@ static llvm::Error planMoves(const Evidence &Proof, Mending Mend, Plan &P) {
     return refusal("the rows of a CUDA array cannot be packed by a kernel");
   if (llvm::Error Failure = chooseCalls(P))
     return Failure;
-  sizeBlocks(P, Mend == Mending::LayoutsAndSizes);
+  // An overrun of one side may overrun the other too. Any other correction must
+  // fit the sizes that the code gives, or the analysis has misread them.
+  sizeBlocks(P, Mend == Mending::LayoutsAndSizes &&
+                    llvm::any_of(P.Blocks, [](const std::shared_ptr<Block> &B) {
+                      return B->AsWritten != nullptr;
+                    }));
   return llvm::Error::success();
 }
 

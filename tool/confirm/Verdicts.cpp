@@ -2,7 +2,6 @@
 #include "confirm/Plan.h"
 #include "confirm/Speller.h"
 #include "llvm/Support/JSON.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 using llvm::StringRef;
 namespace json = llvm::json;
@@ -65,16 +64,6 @@ llvm::Expected<Verdicts> Verdicts::parse(StringRef Json) {
     return refusal("a result has no \"claim\"");
   for (std::string *Text : {&All.Gpu, &All.Driver, &All.Toolkit})
     *Text = asComment(*Text);
-  return All;
-}
-
-llvm::Expected<Verdicts> Verdicts::read(StringRef Path) {
-  auto File = llvm::MemoryBuffer::getFile(Path);
-  if (!File)
-    return llvm::createFileError(Path, File.getError());
-  llvm::Expected<Verdicts> All = parse((*File)->getBuffer());
-  if (!All)
-    return llvm::createFileError(Path, All.takeError());
   return All;
 }
 

@@ -37,7 +37,6 @@ struct Verdicts {
   std::vector<Entry> Entries;
 
   static llvm::Expected<Verdicts> parse(llvm::StringRef Json);
-  static llvm::Expected<Verdicts> read(llvm::StringRef Path);
 
   /// A result counts only for the very evidence that was tried.
   Verdict verdictFor(const Witness &W) const;

@@ -1,4 +1,5 @@
 #include "confirm/Witness.h"
+#include "confirm/Assumptions.h"
 #include "confirm/Body.h"
 #include "confirm/Races.h"
 #include "confirm/Scenes.h"
@@ -42,6 +43,7 @@ static std::string writeHeading(const Finding &F, const Witness &W) {
                      asComment(F.Check) + "]\n//\n" +
                      "// Makes that operation as written and as corrected, and "
                      "compares each with a\n// reference on the host.\n";
+  Text += "// It assumes " + W.Assumed + ".\n";
   for (const std::string &Departure : W.Departures)
     Text += "// Here " + Departure + ".\n";
   return Text + "// Build: nvcc -std=c++17 FILE -lcuda" +
@@ -91,6 +93,7 @@ static void buildRace(const Finding &F, Witness &W) {
 static llvm::Error build(const Finding &F, Witness &W) {
   if (!F.Proof)
     return refusal("the finding names no operation to run");
+  W.Assumed = asComment(assumptionsOf(*F.Proof));
   if (std::holds_alternative<Race>(F.Proof->Written) &&
       std::holds_alternative<Race>(F.Proof->Corrected)) {
     buildRace(F, W);
@@ -120,7 +123,8 @@ static llvm::Error build(const Finding &F, Witness &W) {
     if (!Chosen.Rounds.empty())
       return writeSource(F, P, Chosen, W);
   }
-  return refusal("no sizes within the cap suit the corrected operation");
+  return refusal("the correction does not fit the sizes that the code gives, "
+                 "or none within the cap");
 }
 
 Witness makeWitness(const Finding &F) {

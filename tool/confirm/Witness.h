@@ -20,6 +20,8 @@ struct Witness {
   std::string InWrapper;
   /// Where the witness departs from the program; told with its verdict.
   std::vector<std::string> Departures;
+  /// What it takes from the analysis without testing it.
+  std::string Assumed;
   /// Its run is timed, so it needs the GPU to itself.
   bool IsTimed = false;
   bool UsesCublas = false;

@@ -44,6 +44,14 @@ static void writeFinding(json::OStream &Json, const Finding &Found) {
   });
 }
 
+static void writeTrial(json::OStream &Json, const GpuTrial &Trial) {
+  Json.attribute("gpuVerdict", Trial.Verdict);
+  Json.attribute("gpuEvidence", jsonText(Trial.Evidence));
+  Json.attribute("gpuSource", Trial.Source);
+  Json.attribute("gpuAssumed", jsonText(Trial.Assumed));
+  Json.attribute("gpu", jsonText(Trial.Gpu));
+}
+
 void printJson(const Results &All, raw_ostream &Out) {
   json::OStream Json(Out, /*IndentSize=*/2);
   Json.object([&] {
@@ -57,8 +65,12 @@ void printJson(const Results &All, raw_ostream &Out) {
         });
     });
     Json.attributeArray("findings", [&] {
-      for (const Finding &Found : All.Findings)
-        Json.object([&] { writeFinding(Json, Found); });
+      for (size_t Index = 0; Index < All.Findings.size(); ++Index)
+        Json.object([&] {
+          writeFinding(Json, All.Findings[Index]);
+          if (!All.Trials.empty())
+            writeTrial(Json, All.Trials[Index]);
+        });
     });
     Json.attribute("copies", All.Coverage.Calls);
     Json.attributeArray("unchecked", [&] {

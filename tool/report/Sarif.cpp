@@ -178,6 +178,8 @@ void printSarif(const Results &All, raw_ostream &Out) {
       const GpuTrial &Trial = All.Trials[Index];
       Result["properties"] = Object{{"gpuVerdict", Trial.Verdict},
                                     {"gpuEvidence", jsonText(Trial.Evidence)},
+                                    {"gpuSource", Trial.Source},
+                                    {"gpuAssumed", jsonText(Trial.Assumed)},
                                     {"gpu", jsonText(Trial.Gpu)}};
     }
     Found.push_back(std::move(Result));

@@ -42,6 +42,10 @@ struct CallCoverage {
 /// What a GPU made of a finding.
 struct GpuTrial {
   std::string Verdict, Evidence, Gpu;
+  /// "program" or "witness": which of the two was run.
+  std::string Source;
+  /// What a witness takes from the analysis, and does not test.
+  std::string Assumed;
 };
 
 struct Results {

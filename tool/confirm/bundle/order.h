@@ -106,10 +106,7 @@ inline void expect(const char *What, const Byte *Memory, Byte Wanted,
          What);
 }
 
-inline void pass() {
-  snprintf(Current->Text, sizeof Current->Text, "all bytes are right");
-  Current->State = Outcome::Passed;
-}
+inline void pass() { Trial::pass(1, "runs"); }
 
 } // namespace witness
 
