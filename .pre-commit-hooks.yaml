@@ -3,7 +3,7 @@
   description: Finds misuse of CUDA's memory copies.
   entry: integrations/launch --quiet
   language: script
-  files: &sources '(?i)\.(cu|cuh|hcu|hip|cuf|f90|c|cc|cpp|cxx|h|hh|hpp|hxx|inl|ipp|tpp)$'
+  files: &sources '(?i)\.(cuh?|hcu|hip|c|cc|cpp|cxx|c\+\+|h|hh|hpp|hxx|h\+\+|inl|ipp|tpp|tcc|txx|cuf|f|for|f77|f90|f95|f03|f08)$'
   # It runs in parallel itself, and follows values between the files of one run.
   require_serial: true
   # A run that passes is silent, unless something was not checked.

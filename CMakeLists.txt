@@ -17,18 +17,13 @@ option(CUDA_TIDY_TESTS "Build the tests" ON)
 option(CUDA_TIDY_EDITORS "Build cuda-tidy-clangd and cuda-clang-tidy" ON)
 option(CUDA_TIDY_WERROR "Treat compiler warnings as errors" OFF)
 option(CUDA_TIDY_SANITIZE "Build with ASan and UBSan" OFF)
-set(CUDA_TIDY_LLVM_VERSION 22 CACHE STRING "Major version of LLVM to build for")
-find_package(LLVM REQUIRED CONFIG HINTS /usr/lib/llvm-${CUDA_TIDY_LLVM_VERSION})
-# Clang's own CMake package insists on every Clang tool being installed.
-find_library(CLANG_CPP_LIBRARY REQUIRED
-  NAMES clang-cpp libclang-cpp.so.${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR}
-  PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH)
+option(CUDA_TIDY_PORTABLE "Link LLVM in, and install Clang's headers" OFF)
 
-include_directories(SYSTEM ${LLVM_INCLUDE_DIRS})
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME command)
+include(cmake/Llvm.cmake)
 include_directories(checks)
 include(cmake/CompilerFlags.cmake)
 
-set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME command)
 add_subdirectory(checks)
 add_subdirectory(tool/confirm)
 add_subdirectory(tool)

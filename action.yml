@@ -16,10 +16,17 @@ inputs:
   options:
     description: Further options of cuda-tidy, one on each line.
     default: ""
+  package:
+    description: The path or URL of cuda-tidy's wheel or tarball. Without one, it is taken from PATH or compiled.
+    default: ""
+  sha256:
+    description: The package's checksum, which a URL needs.
+    default: ""
 runs:
   using: composite
   steps:
     - id: sources
+      if: ${{ inputs.package == '' }}
       shell: bash
       run: |
         cd "$GITHUB_ACTION_PATH"
@@ -27,6 +34,7 @@ runs:
           LC_ALL=C sort -z | xargs -0 sha256sum | sha256sum | cut -c 1-16)
         echo "hash=$hash" >>"$GITHUB_OUTPUT"
     - id: restore
+      if: ${{ inputs.package == '' }}
       uses: actions/cache/restore@v4
       with:
         path: ~/.cache/cuda-tidy-builds
@@ -39,8 +47,10 @@ runs:
         INPUT_BASELINE: ${{ inputs.baseline }}
         INPUT_SARIF: ${{ inputs.sarif }}
         INPUT_OPTIONS: ${{ inputs.options }}
+        INPUT_PACKAGE: ${{ inputs.package }}
+        INPUT_SHA256: ${{ inputs.sha256 }}
     # Findings fail the step above, and the build is worth keeping all the same.
-    - if: ${{ !cancelled() && steps.restore.outputs.cache-hit != 'true' }}
+    - if: ${{ !cancelled() && inputs.package == '' && steps.restore.outputs.cache-hit != 'true' }}
       uses: actions/cache/save@v4
       with:
         path: ~/.cache/cuda-tidy-builds

@@ -1,5 +1,4 @@
 # What is installed besides the programs, and the packages that CPack makes.
-set_target_properties(cuda-tidy PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS CudaTidy DESTINATION lib COMPONENT plugin)
 install(FILES README.md DESTINATION share/doc/cuda-tidy OPTIONAL)
 install(DIRECTORY docs DESTINATION share/doc/cuda-tidy)
@@ -10,12 +9,17 @@ write_basic_package_version_file(CudaTidyConfigVersion.cmake
 install(FILES cmake/CudaTidyConfig.cmake ${PROJECT_BINARY_DIR}/CudaTidyConfigVersion.cmake
   DESTINATION lib/cmake/CudaTidy)
 
-set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The cuda-tidy authors")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "finds and fixes misuse of CUDA's memory copies")
-set(CPACK_PACKAGE_FILE_NAME
-  cuda-tidy-${PROJECT_VERSION}-llvm${LLVM_VERSION_MAJOR}-${CMAKE_SYSTEM_PROCESSOR})
+if(CUDA_TIDY_PORTABLE)
+  set(CPACK_GENERATOR TGZ)
+  set(needs linux)
+else()
+  set(CPACK_GENERATOR DEB TGZ)
+  set(needs llvm${LLVM_VERSION_MAJOR})
+endif()
+set(CPACK_PACKAGE_FILE_NAME cuda-tidy-${PROJECT_VERSION}-${needs}-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "A command, a clang-tidy plugin, and builds of clangd and clang-tidy
 that read nvcc's compile commands. They need a CUDA toolkit's headers.")

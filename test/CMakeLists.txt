@@ -9,7 +9,7 @@ target_precompile_headers(CudaTidyTests PRIVATE
 # Optimising the tests would take longer than running them.
 target_compile_options(CudaTidyTests PRIVATE -O0)
 target_link_libraries(CudaTidyTests PRIVATE
-  $<TARGET_NAME_IF_EXISTS:CudaTidyTool> CudaTidyConfirm CudaTidyCore LLVM
+  $<TARGET_NAME_IF_EXISTS:CudaTidyTool> CudaTidyConfirm CudaTidyCore ${LLVM_LIBRARIES}
   GTest::gmock GTest::gtest_main)
 
 add_subdirectory(api)

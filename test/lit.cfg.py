@@ -1,6 +1,7 @@
 # ruff: noqa: F821
 """The lit suite. lit supplies `config`; the build's lit.site.cfg.py loads this file."""
 
+import json
 import os
 import shlex
 import shutil
@@ -19,24 +20,35 @@ config.excludes = ["Inputs"]
 config.test_source_root = str(Path(config.source_root) / "test")
 config.test_exec_root = str(build / "test")
 
-for name in ("HOME", "CUDA_HOME", "CUDA_PATH", "CUDA_VISIBLE_DEVICES", "XDG_DATA_HOME", "ASAN_OPTIONS"):
+places = ("HOME", "CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX", "VIRTUAL_ENV", "XDG_DATA_HOME")
+for name in (*places, "CUDA_VISIBLE_DEVICES", "ASAN_OPTIONS"):
     if name in os.environ:
         config.environment[name] = os.environ[name]
-# FileCheck, not, count and split-file come from LLVM's folder.
-config.environment["PATH"] = os.pathsep.join([str(build / "bin"), str(llvm_bin), os.environ["PATH"]])
+# FileCheck, not, count and split-file come from LLVM's folders.
+programs = [build / "bin", llvm_bin, llvm_bin.parent / "libexec/llvm", os.environ["PATH"]]
+config.environment["PATH"] = os.pathsep.join(map(str, programs))
 # The tests share precompiled headers with each other, and nothing with the user.
 config.environment["XDG_CACHE_HOME"] = str(build / "test" / "cache")
 
 
 def find_toolkit():
-    nvcc = shutil.which("nvcc")
-    data = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share")
-    roots = [os.environ.get("CUDA_PATH"), os.environ.get("CUDA_HOME"), nvcc and Path(nvcc).resolve().parents[1]]
-    roots += ["/usr/local/cuda", "/opt/cuda", data / "cuda-tidy/toolkit", "/usr"]
-    for root in filter(None, roots):
-        if (Path(root) / "include/cuda_runtime.h").exists():
-            return root
-    lit_config.fatal("the tests need the CUDA headers: set CUDA_PATH, or run ./dev test")
+    """The toolkit that the command finds, laid out as Clang expects one."""
+    ask = [build / "bin/cuda-tidy", "commands", Path(config.source_root, "examples/stencil.cu"), "--"]
+    answer = subprocess.run(ask, env=config.environment, capture_output=True, text=True, check=False)
+    if answer.returncode:
+        lit_config.fatal(answer.stderr)
+    folders = [Path(word[len("-isystem") :]) for word in json.loads(answer.stdout)[0]["arguments"] if "-isystem" in word]
+    include = next(each for each in [*folders, Path("/usr/include")] if (each / "vector_types.h").exists())
+    if include.with_name("bin").is_dir():
+        return include.parent
+    root = build / "test/toolkit"
+    (root / "bin").mkdir(parents=True, exist_ok=True)
+    (root / "include").unlink(missing_ok=True)
+    (root / "include").symlink_to(include)
+    return root
+
+
+toolkit = find_toolkit()
 
 
 def has_gpu():
@@ -50,7 +62,7 @@ substitutions = {
     "%cuda-tidy-clangd": build / "bin/cuda-tidy-clangd",
     "%cuda-clang-tidy": build / "bin/cuda-clang-tidy",
     "%cuda-tidy": build / "bin/cuda-tidy",
-    "%cuda-path": find_toolkit(),
+    "%cuda-path": toolkit,
     "%clang-tidy": llvm_bin / "clang-tidy",
     "%plugin": build / "lib/libCudaTidy.so",
     "%root": config.source_root,
@@ -60,7 +72,7 @@ config.substitutions += [(name, shlex.quote(str(path))) for name, path in substi
 
 features = {
     f"llvm-{config.llvm_major}": True,
-    "cuda-13": "CUDART_VERSION 13" in " ".join(Path(find_toolkit(), "include/cuda_runtime_api.h").read_text().split()),
+    "cuda-13": "CUDART_VERSION 13" in " ".join(Path(toolkit, "include/cuda_runtime_api.h").read_text().split()),
     "fortran": config.fortran,
     "gfortran": shutil.which("gfortran"),
     "cupti": any(Path(find_toolkit(), part, "include/cupti.h").exists() for part in (".", "extras/CUPTI")),

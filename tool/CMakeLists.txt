@@ -3,7 +3,7 @@ file(GLOB_RECURSE hashed_sources CONFIGURE_DEPENDS
 add_custom_command(OUTPUT Build.cpp
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=Build.cpp
     -DVERSION=${PROJECT_VERSION}
-    -DRESOURCE_FOLDER=${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}
+    -DRESOURCE_FOLDER=${CLANG_RESOURCE_FOLDER}
     -P ${PROJECT_SOURCE_DIR}/cmake/BuildFacts.cmake
   DEPENDS ${hashed_sources} ${PROJECT_SOURCE_DIR}/cmake/BuildFacts.cmake)
 
@@ -14,10 +14,9 @@ file(GLOB tool_sources CONFIGURE_DEPENDS
   select/*.cpp support/*.cpp)
 add_library(CudaTidyTool STATIC ${tool_sources} Build.cpp)
 target_include_directories(CudaTidyTool PUBLIC .)
-# For its readers of check globs and of NOLINT comments.
-find_library(CLANG_TIDY_LIBRARY clangTidy REQUIRED PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH)
+# clang-tidy is there for its readers of check globs and of NOLINT comments.
 target_link_libraries(CudaTidyTool PUBLIC
-  CudaTidyConfirm CudaTidyLower CudaTidyCore ${CLANG_TIDY_LIBRARY} ${CLANG_CPP_LIBRARY} LLVM)
+  CudaTidyConfirm CudaTidyLower CudaTidyCore ${LLVM_LIBRARY_DIR}/libclangTidy.a ${CLANG_LIBRARIES})
 if(CUDA_TIDY_FORTRAN)
   target_link_libraries(CudaTidyTool PRIVATE CudaTidyFortran)
   set_source_files_properties(parse/Fortran.cpp PROPERTIES

@@ -10,6 +10,7 @@
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Support/YAMLParser.h"
 #if LLVM_VERSION_MAJOR < 22
 #include "clang-tidy/ClangTidyModuleRegistry.h"
 #endif
@@ -86,16 +87,16 @@ public:
         Shared(sessionOf(Context)) {
     Shared->Checks.push_back(this);
     for (const OptionInfo &Each : Info.Options)
-      Values[Each.Name] = Each.IsSwitch
-                              ? Options.get(Each.Name, bool(Each.Default))
-                              : Options.get(Each.Name, Each.Default);
+      Values[Each.Name] = Each.IsSwitch ? readSwitch(Each)
+                                        : Options.get(Each.Name, Each.Default);
   }
   ~CudaCheck() override { llvm::erase(Shared->Checks, this); }
 
   void storeOptions(tidy::ClangTidyOptions::OptionMap &Out) override {
     for (const OptionInfo &Each : Info.Options) {
       if (Each.IsSwitch)
-        Options.store(Out, Each.Name, bool(Values[Each.Name]));
+        Options.store(Out, Each.Name,
+                      StringRef(Values[Each.Name] ? "true" : "false"));
       else
         Options.store(Out, Each.Name, Values[Each.Name]);
     }
@@ -187,6 +188,22 @@ private:
     const SourceManager &Sources = Shared->Context->getSourceManager();
     return Sources.getFileManager().getCanonicalName(
         *Sources.getFileEntryRefForID(Sources.getMainFileID()));
+  }
+
+  /// Not by Options.get<bool>: GCC and Clang mangle its name differently, as
+  /// they do store<bool>'s, and either may have built clang-tidy.
+  bool readSwitch(const OptionInfo &Switch) const {
+    std::optional<StringRef> Text = Options.get(Switch.Name);
+    if (!Text)
+      return Switch.Default;
+    if (std::optional<bool> Word = llvm::yaml::parseBool(*Text))
+      return *Word;
+    if (int64_t Number; !Text->getAsInteger(10, Number))
+      return Number;
+    configurationDiag("invalid configuration value '%0' for option '%1.%2'; "
+                      "expected a bool")
+        << *Text << Info.Name << Switch.Name;
+    return Switch.Default;
   }
 
   /// Null if there is nothing to check.

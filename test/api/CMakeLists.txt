@@ -4,4 +4,4 @@ set_target_properties(check-api-table PROPERTIES
 target_compile_definitions(check-api-table PRIVATE
   CLANG_RESOURCE_FOLDER="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
 target_compile_options(check-api-table PRIVATE -O0)
-target_link_libraries(check-api-table PRIVATE CudaTidyCore ${CLANG_CPP_LIBRARY} LLVM)
+target_link_libraries(check-api-table PRIVATE CudaTidyCore ${CLANG_LIBRARIES})

@@ -26,8 +26,7 @@ const Subcommand Subcommands[] = {
     {"confirm", "try each finding on a GPU, in your program or in a witness",
      runConfirm},
     {"explain", "print the page of the check that follows", runExplain},
-    {"doctor", "show what would be used, and prove that checks fire",
-     runDoctor},
+    {"doctor", "show what would be used, and test that checks fire", runDoctor},
     {"commands", "print a compile_commands.json that Clang tools accept",
      runCommands},
 };

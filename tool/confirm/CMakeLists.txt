@@ -13,5 +13,5 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp observed/*.cpp)
 add_library(CudaTidyConfirm STATIC ${sources})
 target_include_directories(CudaTidyConfirm
   PUBLIC .. PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(CudaTidyConfirm PUBLIC CudaTidyCore LLVM PRIVATE CudaTidyTool)
+target_link_libraries(CudaTidyConfirm PUBLIC CudaTidyCore ${LLVM_LIBRARIES} PRIVATE CudaTidyTool)
 target_precompile_headers(CudaTidyConfirm REUSE_FROM CudaTidyCore)

@@ -20,14 +20,24 @@ function(add_editor_program name main)
     list(APPEND tidy_archives ${LLVM_LIBRARY_DIR}/libclang${part}.a)
   endforeach()
   target_link_libraries(${name} PRIVATE CudaTidyModule CudaTidyEditors
-    -Wl,--start-group ${tidy_archives} -Wl,--end-group ${CLANG_CPP_LIBRARY} LLVM)
-  set_target_properties(${name} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+    -Wl,--start-group ${tidy_archives} -Wl,--end-group ${CLANG_LIBRARIES})
   install(TARGETS ${name} DESTINATION bin COMPONENT editors)
 endfunction()
 
 add_editor_program(cuda-clang-tidy ClangTidyMain.cpp TidyMain)
 # Plugins that it loads take clang-tidy's classes from it.
 set_target_properties(cuda-clang-tidy PROPERTIES ENABLE_EXPORTS ON)
+if(CUDA_TIDY_PORTABLE)
+  # clang-tidy registers every target's assembler, a quarter of the program, and only
+  # x86's `__asm` blocks use one. For the others it registers the target's name again.
+  list(REMOVE_ITEM LLVM_TARGETS_TO_BUILD X86)
+  foreach(target IN LISTS LLVM_TARGETS_TO_BUILD)
+    foreach(part IN ITEMS TargetMC AsmParser)
+      target_link_options(cuda-clang-tidy PRIVATE
+        LINKER:--defsym=LLVMInitialize${target}${part}=LLVMInitialize${target}TargetInfo)
+    endforeach()
+  endforeach()
+endif()
 
 add_editor_program(cuda-tidy-clangd ClangdMain.cpp dMain Daemon dSupport)
 # Nothing refers to a refactoring, which only registers itself.

@@ -2,12 +2,9 @@
 #include "parse/Parse.h"
 #include "support/Build.h"
 #include "support/Paths.h"
-#include "support/Text.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
-#include "llvm/Support/Program.h"
 
 using namespace llvm;
 
@@ -17,42 +14,9 @@ static std::string environment(StringRef Name) {
   return sys::Process::GetEnv(Name).value_or("");
 }
 
-static StringRef twoUp(StringRef Path) {
-  return sys::path::parent_path(sys::path::parent_path(Path));
-}
-
-static std::optional<Toolkit> toolkitAt(StringRef Root) {
-  if (Root.empty())
-    return std::nullopt;
-  std::vector<std::string> Folders = {joinPath(Root, "include"), Root.str()};
-  for (const FolderEntry &Target : tryListFolder(joinPath(Root, "targets")))
-    Folders.push_back(joinPath(Target.Path, "include"));
-  for (const std::string &Folder : Folders) {
-    auto Header = expectedToOptional(readBytes(joinPath(Folder, "cuda.h")));
-    if (!Header || !sys::fs::exists(joinPath(Folder, "cuda_runtime.h")))
-      continue;
-    Toolkit Found{realPath(Root), realPath(Folder)};
-    StringRef Text =
-        (*Header)->getBuffer().split("#define CUDA_VERSION").second;
-    if (!Text.ltrim().consumeInteger(10, Found.Version))
-      return Found;
-  }
-  return std::nullopt;
-}
-
-static std::optional<Toolkit> findToolkit() {
-  std::string Data = environment("XDG_DATA_HOME");
-  if (Data.empty())
-    Data = environment("HOME") + "/.local/share";
-  ErrorOr<std::string> Nvcc = sys::findProgramByName("nvcc");
-  for (const std::string &Root : std::vector<std::string>{
-           environment("CUDA_PATH"), environment("CUDA_HOME"),
-           Nvcc ? twoUp(realPath(*Nvcc)).str() : "",
-           environment("CONDA_PREFIX"), "/usr/local/cuda", "/opt/cuda",
-           Data + "/cuda-tidy/toolkit", "/usr"})
-    if (std::optional<Toolkit> Found = toolkitAt(Root))
-      return Found;
-  return std::nullopt;
+/// The folder above the `bin` that holds this program.
+static std::string ownPrefix() {
+  return absolutePath("../..", sys::fs::getMainExecutable("", nullptr));
 }
 
 static std::string firstHolding(ArrayRef<std::string> Folders, StringRef File) {
@@ -78,6 +42,8 @@ static std::vector<std::string> baseCommand(const Toolchain &Tools) {
     Search("-isystem", joinPath(Tools.Shared, "include/toolkit"));
     Search("-isystem", Tools.Cuda->Include);
     Search("-isystem", joinPath(Tools.Cuda->Include, "cccl"));
+    for (const std::string &Folder : Tools.Cuda->Components)
+      Search("-isystem", Folder);
   }
   Search("-isystem", Tools.HipInclude);
   Search("-isystem", joinPath(Tools.Shared, "include/prelude"));
@@ -89,30 +55,33 @@ static std::vector<std::string> baseCommand(const Toolchain &Tools) {
 
 Expected<Toolchain> Toolchain::find(StringRef CudaPath) {
   Toolchain Tools;
-  Tools.Cuda = CudaPath.empty() ? findToolkit() : toolkitAt(CudaPath);
+  std::string Prefix = ownPrefix();
+  Tools.Cuda = CudaPath.empty() ? findToolkit(Prefix) : toolkitAt(CudaPath);
   if (!CudaPath.empty() && !Tools.Cuda)
     return failure("no CUDA toolkit at '" + CudaPath +
                    "': --cuda-path must name the folder that holds "
-                   "include/cuda_runtime.h and include/cuda.h");
+                   "include/cuda_runtime.h, include/cuda.h and include/crt, or "
+                   "an environment with NVIDIA's wheels");
   Tools.HipInclude = firstHolding({environment("HIP_PATH") + "/include",
                                    environment("ROCM_PATH") + "/include",
                                    "/opt/rocm/include", "/usr/include"},
                                   "hip/hip_runtime.h");
 
-  std::string Prefix = twoUp(sys::fs::getMainExecutable("", nullptr)).str();
   Tools.Shared = joinPath(Prefix, "share/cuda-tidy");
   if (!sys::fs::is_directory(joinPath(Tools.Shared, "include/prelude")))
     return failure("'" + Tools.Shared +
                    "' is missing; it is installed with the program, and must "
                    "move with it");
-  Tools.Resources =
-      firstHolding({joinPath(Prefix, "lib/clang/" + Twine(LLVM_VERSION_MAJOR)),
-                    build::ResourceFolder},
-                   "include/__clang_cuda_runtime_wrapper.h");
+  std::string Built = absolutePath(build::ResourceFolder, Prefix);
+  Tools.Resources = firstHolding(
+      {Built, joinPath(Prefix, "lib/clang/" + Twine(LLVM_VERSION_MAJOR))},
+      "include/__clang_cuda_runtime_wrapper.h");
   if (Tools.Resources.empty())
-    return failure(Twine("Clang's own headers are not in '") +
-                   build::ResourceFolder + "'; install libclang-common-" +
-                   Twine(LLVM_VERSION_MAJOR) + "-dev");
+    return failure("Clang's own headers are not in '" + Built + "'; install " +
+                   (isWithin(Built, Tools.Shared)
+                        ? "cuda-tidy again"
+                        : "libclang-common-" +
+                              std::to_string(LLVM_VERSION_MAJOR) + "-dev"));
 
   Tools.Command = baseCommand(Tools);
   Tools.SystemFolders = searchedFolders(Tools.Command);
@@ -124,9 +93,14 @@ Expected<Toolchain> Toolchain::find(StringRef CudaPath) {
 Error Toolchain::requireToolkit() const {
   if (Cuda)
     return Error::success();
-  return failure("no CUDA toolkit found; install its headers (no GPU or driver "
-                 "is needed), and name the folder with --cuda-path or "
-                 "CUDA_PATH if it is not /usr/local/cuda");
+  std::string Command = toolkitInstallCommand(ownPrefix());
+  // dev runs what follows "get them with:".
+  return failure(
+      "no CUDA toolkit found, and its headers are needed (no GPU or driver "
+      "is); name their folder with --cuda-path or CUDA_PATH, or " +
+      (Command.empty() ? "install pip or micromamba and run this again for the "
+                         "command that gets them"
+                       : "get them with: " + Command));
 }
 
 } // namespace cudatidy

@@ -2,19 +2,13 @@
 #ifndef CUDATIDY_PROJECT_TOOLCHAIN_H
 #define CUDATIDY_PROJECT_TOOLCHAIN_H
 
+#include "project/Toolkit.h"
 #include "llvm/Support/Error.h"
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace cudatidy {
-
-struct Toolkit {
-  std::string Root;
-  std::string Include;
-  /// As CUDA_VERSION gives it: 12040 is 12.4.
-  unsigned Version = 0;
-};
 
 struct Toolchain {
   /// \p CudaPath is the user's choice of toolkit, if not empty.

@@ -5,7 +5,8 @@
 namespace cudatidy::build {
 
 extern const char Version[];
-/// Where Clang's own headers were when this was built.
+/// Where Clang's own headers were when this was built; or, if they are
+/// installed with it, their place under its prefix.
 extern const char ResourceFolder[];
 
 /// Hashes of the sources that shape each kind of cached result.
