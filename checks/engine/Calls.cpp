@@ -228,6 +228,8 @@ Value Interpreter::target(ir::CallNode N, llvm::ArrayRef<Value> Arguments,
   Value Code;
   Code.Kind = Value::Code;
   Code.Function = W.Code.function(Key, *Current->In);
+  if (Code.Function && W.Code.disputes().divide(*Current->In, *Code.Function))
+    Code.Function = nullptr;
   return Code;
 }
 

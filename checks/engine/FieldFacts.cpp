@@ -117,7 +117,7 @@ const FieldFacts::Outcome &FieldFacts::outcomeOf(const ir::Function &Writer) {
 const FieldFacts::Observations &FieldFacts::learn(const ir::Type &Class) {
   auto [Entry, IsNew] = Classes.try_emplace(Class.Key);
   Observations &Seen = Entry->second;
-  if (!IsNew)
+  if (!IsNew || Shared.Code.disputes().has(Class))
     return Seen;
   std::set<Site::Key> Done;
   bool HandsOut = false;

@@ -42,7 +42,7 @@ static std::string signatureOf(const ir::Function &F) {
 }
 
 Program::Program(llvm::ArrayRef<const ir::Module *> Modules)
-    : Modules(Modules), Names(Modules) {
+    : Modules(Modules), Names(Modules), Disputed(Modules) {
   llvm::StringMap<const ir::Function *> Kernels;
   for (const ir::Module *M : Modules) {
     llvm::DenseMap<std::pair<const SourceFile *, unsigned>, unsigned> Written;

@@ -3,6 +3,7 @@
 #define CUDATIDY_LINK_PROGRAM_H
 
 #include "ir/Nodes.h"
+#include "link/Disputes.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/SetVector.h"
@@ -77,6 +78,7 @@ public:
     return Names.resolve(Key, From).Function;
   }
   const ir::Variable &global(unsigned Number, const ir::Module &From) const;
+  const Disputes &disputes() const { return Disputed; }
   /// The relevant functions, in an order that does not depend on that of their
   /// definitions. Repeats come last.
   std::vector<const ir::Function *> relevant() const;
@@ -112,6 +114,7 @@ private:
 
   std::vector<const ir::Module *> Modules;
   Linker Names;
+  Disputes Disputed;
   llvm::DenseMap<const ir::Function *, Summary> Summaries;
   llvm::StringMap<std::vector<const ir::Function *>> FieldWriters;
   llvm::DenseMap<const ir::Variable *, std::vector<const ir::Function *>>

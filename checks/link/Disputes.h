@@ -1,0 +1,32 @@
+// Classes that two linked files lay out differently, as when a macro adds
+// fields and only one file was parsed with it. Memory is known by offset, so
+// what one file stores in such a class the other would read as another field.
+#ifndef CUDATIDY_LINK_DISPUTES_H
+#define CUDATIDY_LINK_DISPUTES_H
+
+#include "ir/Module.h"
+#include "llvm/ADT/DenseMap.h"
+
+namespace cudatidy::engine {
+
+class Disputes {
+public:
+  explicit Disputes(llvm::ArrayRef<const ir::Module *> Modules);
+
+  bool has(const ir::Type &Class) const { return Sizes.contains(Class.Key); }
+  /// Whether the parameters or the result of \p Callee lead to a class that
+  /// \p Caller lays out in another way.
+  bool divide(const ir::Module &Caller, const ir::Function &Callee) const;
+
+private:
+  /// For each disputed class, its size in each module that defines it.
+  llvm::DenseMap<llvm::StringRef, llvm::DenseMap<const ir::Module *, unsigned>>
+      Sizes;
+  mutable llvm::DenseMap<std::pair<const ir::Module *, const ir::Function *>,
+                         bool>
+      Answers;
+};
+
+} // namespace cudatidy::engine
+
+#endif
