@@ -51,7 +51,7 @@ public:
     if (Held.Bytes == Used.Size && !fitsByChance())
       return asKernelSeesIt(*Typed);
     WrongSizeOf Found = {&Measure, nameOfElements(*Typed), Held.Bytes, {}};
-    if ((Found.IsDoubtful = Held.Bytes == Used.Size))
+    if (Held.Bytes == Used.Size)
       return Found;
     if (!T.isAllocation() && hasKnownSize(Typed->buffer()))
       Found.Shown = allocationOf(*Typed->buffer());
@@ -104,7 +104,7 @@ private:
       if (const ir::Type *Of = Each.Is.Linear.To.Of;
           T.In->IsTemplate && T.Does == api::Action::Copy && Of && !Of->Size &&
           Of->Kind == ir::Type::Other && Of->Name != "void" && Used.IsFloating)
-        return WrongSizeOf{&Measure, Of->Name, 0, {}, /*IsDoubtful=*/true};
+        return WrongSizeOf{&Measure, Of->Name, 0, {}};
     return std::nullopt;
   }
 

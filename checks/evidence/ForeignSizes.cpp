@@ -67,28 +67,28 @@ static bool isMadeOfVariables(const Size &Bytes) {
          });
 }
 
-bool isSizedForOther(const Survey &C, const Transfer &T, const Endpoint &Is) {
-  if (T.Does != api::Action::Copy || !isFlatFromStart(T, Is))
-    return false;
-  const Buffer &B = *Is.buffer();
-  const Polynomial Room = valueOf(B.Bytes.Shape),
-                   Used = valueOf(T.widthInBytes());
+bool areUnrelated(const Event &Op, const Size &Room, const Size &Used) {
   // One expression may get a new symbol each time that it is read.
-  auto HasOwnFactor = [](const Polynomial &Mine, const Polynomial &Theirs) {
-    return Mine.find([&](const Symbol &S) {
-      return !S.Varies && !Theirs.find([&](const Symbol &Other) {
+  auto HasOwnFactor = [](const Size &Mine, const Size &Theirs) {
+    return valueOf(Mine.Shape).find([&](const Symbol &S) {
+      return !S.Varies && !valueOf(Theirs.Shape).find([&](const Symbol &Other) {
         return Other.Name == S.Name;
       });
     });
   };
-  const Usage &U = C.usage(&B);
+  return isMadeOfVariables(Room) && isMadeOfVariables(Used) &&
+         !isAnyTested(Op, valueOf(Room.Shape)) && HasOwnFactor(Used, Room) &&
+         HasOwnFactor(Room, Used);
+}
+
+bool isSizedForOther(const Survey &C, const Transfer &T, const Endpoint &Is) {
+  if (T.Does != api::Action::Copy || !isFlatFromStart(T, Is))
+    return false;
+  const Buffer &B = *Is.buffer();
   return B.Birth > T.During->Began && T.In->Extent.contains(B.At) &&
-         isMadeOfVariables(B.Bytes) && isMadeOfVariables(T.Width) &&
-         (Room / Used).asTerm() && !integerOf(Room / Used) &&
-         !isAnyTested(T, Room) && HasOwnFactor(Used, Room) &&
-         HasOwnFactor(Room, Used) &&
-         llvm::all_of(U.Sides, [&](const auto &Use) {
-           return sameValue(Use.first->widthInBytes(), Used);
+         areUnrelated(T, B.Bytes, {T.widthInBytes(), T.Width.Path}) &&
+         llvm::all_of(C.usage(&B).Sides, [&](const auto &Use) {
+           return sameValue(Use.first->widthInBytes(), T.widthInBytes());
          });
 }
 
@@ -121,7 +121,8 @@ std::optional<SliceOffset> Volumes::findSliceOffset(const Transfer &T,
   for (const Term &Part : Is.Linear.Offset.Shape.terms()) {
     const auto Counts = countsIn(Part);
     auto Found = Counts.size() == 1 ? ByFactor.find(Counts[0]) : ByFactor.end();
-    if (Found == ByFactor.end() || Counts[0]->IsBytes)
+    // A copy of all the slices starts after another part of a workspace.
+    if (Found == ByFactor.end() || Counts[0]->IsBytes || IsInLength(Counts[0]))
       continue;
     // Elsewhere it is multiplied by an area, of which this copies a multiple.
     for (const auto &[Volume, At] : Found->second) {

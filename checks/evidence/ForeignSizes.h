@@ -15,6 +15,10 @@ Polynomial extraFactor(const Transfer &T, const Endpoint &Is);
 Polynomial missingFactor(const Survey &C, const Transfer &T,
                          const Endpoint &Is);
 
+/// Whether each size has a parameter or field that the other lacks, and no test
+/// before \p Op bounds \p Room.
+bool areUnrelated(const Event &Op, const Size &Room, const Size &Used);
+
 /// Whether \p Is was allocated just for \p T, and with an unrelated size.
 bool isSizedForOther(const Survey &C, const Transfer &T, const Endpoint &Is);
 

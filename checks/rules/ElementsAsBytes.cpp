@@ -42,8 +42,7 @@ void checkSide(Context &C, const Transfer &T, const Side &Each) {
     Check(Quantity::Pitch, &Endpoint::Pitch, "pitch");
   if (T.xUnit(Each.Is) == Unit::Bytes && !Each.Is.X.is(0))
     Check(Quantity::XOffset, &Endpoint::X, "x offset");
-  if (const Polynomial Scale = scaleMissingFromOffset(T, Each);
-      Scale.isValid() && C.isStrict(T))
+  if (const Polynomial Scale = scaleMissingFromOffset(T, Each); Scale.isValid())
     (corrected(C.report(T, Each.Prefix + "offset", nullptr,
                         phrase("the {0}pointer moves by bytes, but its offset "
                                "lacks the factor {1} that the size has",

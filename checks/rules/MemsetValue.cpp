@@ -93,7 +93,11 @@ static void checkValue(Context &C, const Transfer &T) {
     return;
   const bool IsWide = mayExceedAByte(T.Value);
   const Transfer *Counting = IsWide ? useAsCount(C, T.Value.Shape) : nullptr;
-  if (!Counting && !(C.isStrict(T) && (IsWide || isSmallNumber(T.Value))))
+  // A wrapper may pass a byte pattern on, but not for one number.
+  const bool SetsOneNumber =
+      IsWide && T.Dimensions == 1 && T.Width.integer() == Held.Bytes;
+  if (!Counting && !SetsOneNumber &&
+      !(C.isStrict(T) && (IsWide || isSmallNumber(T.Value))))
     return;
   Suspicion &S = Report(phrase("{0} puts {it} in each byte, not in each {1}",
                                Name, quoted(Held.Name)));

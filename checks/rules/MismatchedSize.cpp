@@ -221,7 +221,11 @@ static bool checkSliceOffset(Context &C, const Transfer &T, const Side &Each,
 
 static bool checkForeignSize(Context &C, const Transfer &T, const Side &Each) {
   const Buffer *B = Each.Is.buffer();
-  const Polynomial Extra = extraFactor(T, Each.Is);
+  // Memory on the device is often made with room to spare.
+  if (!C.isStrict(T) && (!B || B->Space != api::Space::Host))
+    return false;
+  const Polynomial Extra =
+      C.isStrict(T) ? extraFactor(T, Each.Is) : Polynomial::invalid();
   if (!Extra.isValid() && !isSizedForOther(C, T, Each.Is))
     return false;
   const Phrase Used = amount({T.widthInBytes(), T.Width.Path});
@@ -311,10 +315,10 @@ static void checkTransfer(Context &C, const Transfer &T,
   if (checkSizeOfType(C, T, Wrong) || !HasRoom)
     return;
   for (const Side &Each : sidesOf(T))
-    if (checkSliceOffset(C, T, Each, Products))
+    if (checkSliceOffset(C, T, Each, Products) || checkForeignSize(C, T, Each))
       return;
   if (!C.isStrict(T) || llvm::any_of(sidesOf(T), [&](const Side &Each) {
-        return checkForeignSize(C, T, Each) || checkMissingFactor(C, T, Each);
+        return checkMissingFactor(C, T, Each);
       }))
     return;
   if (hasForeignHeight(T))

@@ -1,5 +1,6 @@
 // cuda-overwritten-copy
 #include "diagnose/Rule.h"
+#include "evidence/ForeignSizes.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace cudatidy::rules {
@@ -30,16 +31,27 @@ static bool isPlainUpload(const Transfer &T) {
          !T.has(api::Batch) && !isFortran(T.In) && !T.Width.is(0);
 }
 
+static bool isHostWait(const Event &Op) {
+  const auto *Waits = llvm::dyn_cast<Wait>(&Op);
+  return Waits && Waits->Does == api::Action::HostWait;
+}
+
 static Polynomial startOf(const Transfer &T) {
   return T.Dst.Linear.Offset.Shape + T.xInBytes(T.Dst);
 }
 
-/// The last upload to the same place, if nothing could have read it since.
-static const Transfer *unreadUpload(const Transfer &T) {
+/// The last upload to \p Start in the memory of \p T, if nothing could have
+/// read it since.
+static const Transfer *unreadUpload(const Transfer &T,
+                                    const Polynomial &Start) {
+  // A wait between two uploads may be there to time them, unless they set a
+  // symbol.
+  const bool PassesWaits = T.Call->takesSymbol(api::Role::Dst);
   size_t Left = limits::UsesSearched;
   for (const History *Past = T.Past; Past && Past->Last && Left--;
        Past = Past->Before) {
-    if (llvm::isa<ScopeEnd, Release>(Past->Last))
+    if (llvm::isa<ScopeEnd, Release>(Past->Last) ||
+        (PassesWaits && isHostWait(*Past->Last)))
       continue;
     const auto *Other = llvm::dyn_cast<Transfer>(Past->Last);
     // Memory of unknown origin may be the same under another name.
@@ -49,15 +61,34 @@ static const Transfer *unreadUpload(const Transfer &T) {
       return nullptr;
     if (Other->Dst.buffer() == T.Dst.buffer() && isPlainUpload(*Other) &&
         unknownSymbolOf(*Other) == unknownSymbolOf(T) &&
-        sameValue(startOf(*Other), startOf(T)))
+        sameValue(startOf(*Other), Start))
       return Other;
   }
   return nullptr;
 }
 
+/// The second of two parts starts at its own size, and not at the first's.
+static bool checkSecondPart(Context &C, const Transfer &T) {
+  if (T.Width.integer() || !sameValue(startOf(T), T.Width.Shape))
+    return false;
+  const Transfer *First = unreadUpload(T, 0);
+  if (!First || First->During != T.During || First->At.key() == T.At.key() ||
+      !areUnrelated(T, T.Width, First->Width))
+    return false;
+  Suspicion &S = C.report(T, "offset", nullptr,
+                          phrase("this part starts at its own size, {0}, but "
+                                 "the one before it has {1} bytes",
+                                 amount(T.Width), amount(First->Width)));
+  S.Because.push_back({First->At, "the earlier copy is here"});
+  corrected(S).Dst.Linear.Offset = First->Width;
+  return true;
+}
+
 static void checkAll(Context &C) {
   for (const Transfer &T : C.transfers()) {
-    const Transfer *Lost = isPlainUpload(T) ? unreadUpload(T) : nullptr;
+    if (!isPlainUpload(T) || checkSecondPart(C, T))
+      continue;
+    const Transfer *Lost = unreadUpload(T, startOf(T));
     // One function may rightly be called twice, as a setter is; and the same
     // data twice is a warm-up or a measurement.
     if (!Lost || Lost->During != T.During || Lost->At.key() == T.At.key() ||

@@ -85,4 +85,24 @@ void slices(float *d, float *h, size_t x, size_t y, size_t z) {
   cudaMemcpy(d + z * x * y, h, x * y * sizeof(float), UP);
   cudaMemcpy(d + z, h, x * y * sizeof(float), UP);
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'z' counts slices of 'x * y' elements, but moves the destination pointer by single ones
+  cudaMemcpy(d + z, h, x * y * z * sizeof(float), UP);
+}
+
+void runTimeScale(char *d, const char *h, size_t x, size_t y, size_t each) {
+  cudaMemcpy(d, h + x * y, x * y * each, UP);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the source pointer moves by bytes, but its offset lacks the factor 'each'
+  cudaMemset(d + x, 0, x * y);
+}
+
+typedef float scalar;
+void alias(int *d, size_t n) {
+  cudaMemset(d, 0, n * sizeof(float));
+  cudaMemset(d, 0, n * sizeof(scalar));
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: this is the size of 'scalar', but the elements are 'int', of 4 bytes; it works only while both have one size
+}
+
+template <typename T> void anyType(T *d, const T *h, size_t n) {
+  cudaMemcpy(d, h, n * sizeof(T), UP);
+  cudaMemcpy(d, h, n * sizeof(float), UP);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: this is the size of 'float', but the elements are 'T'
 }

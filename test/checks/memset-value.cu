@@ -20,6 +20,12 @@ void count(int *starts, float *items, int n) {
   // CHECK: note: it is a count here
 }
 
+void oneNumber(int *counter, int start, unsigned char byte) {
+  cudaMemset(counter, start, sizeof(int));
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'cudaMemset' puts 'start' in each byte, not in each 'int'
+  cudaMemset(counter, byte, sizeof(int));
+}
+
 void exchanged(float *f, size_t n, int bytes) {
   cudaMemset(f, n * sizeof(float), 0);
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the value and the size of 'cudaMemset' are exchanged, so it sets 0 bytes

@@ -56,3 +56,18 @@ void wrapped(float *d) {
   char header[16];
   cudaMemcpy(header, d, (unsigned char)tagged, cudaMemcpyDeviceToHost);
 }
+
+void stagedForAnother(const char *d, size_t bytes, size_t normBytes) {
+  char *kept = new char[normBytes];
+  cudaMemcpy(kept, d, bytes, cudaMemcpyDeviceToHost);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'cudaMemcpy' goes on for 'bytes' bytes, but 'kept' was made for it with
+}
+
+// Spared: the room is tested, or it is on the device, where a capacity is common.
+void stagedWithRoom(const char *d, const char *h, size_t used, size_t room) {
+  char *spare;
+  cudaMalloc(&spare, room);
+  cudaMemcpy(spare, h, used, cudaMemcpyHostToDevice);
+  char *kept = new char[room];
+  if (used <= room) cudaMemcpy(kept, d, used, cudaMemcpyDeviceToHost);
+}

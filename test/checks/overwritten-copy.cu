@@ -15,6 +15,30 @@ void pasted(float a, float b, float *x, float *y, const float *hx, const float *
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: this copy to 'x' replaces
 }
 
+void acrossAWait(float a, float b) {
+  cudaMemcpyToSymbol(beta, &a, sizeof a);
+  cudaDeviceSynchronize();
+  cudaMemcpyToSymbol(beta, &b, sizeof b);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: this copy to 'beta' replaces
+}
+
+void parts(char *d, char *e, const char *head, const char *tail, size_t headBytes, size_t tailBytes) {
+  cudaMemcpy(d, head, headBytes, UP);
+  cudaMemcpy(d + tailBytes, tail, tailBytes, UP);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: this part starts at its own size, 'tailBytes', but the one before it has 'headBytes' bytes
+  cudaMemcpy(e, head, headBytes, UP);
+  cudaMemcpy(e + headBytes, tail, tailBytes, UP);
+}
+
+// Spared: halves, and a first part that is known to fit its half.
+void halves(char *d, char *e, const char *head, const char *tail, size_t used, size_t half) {
+  cudaMemcpy(d, head, half, UP);
+  cudaMemcpy(d + half, tail, half, UP);
+  if (used > half) return;
+  cudaMemcpy(e, head, used, UP);
+  cudaMemcpy(e + half, tail, half, UP);
+}
+
 static void setAlpha(float value) { cudaMemcpyToSymbol(alpha, &value, sizeof value); }
 void lookAlikes(float *d, float *e, float *a, float *b, size_t bytes, bool other) {
   setAlpha(1), setAlpha(2);

@@ -1,7 +1,6 @@
 // RUN: %expect 'cuda-*' '{CheckOptions: {cuda-elements-as-bytes.Strict: true, cuda-mismatched-size.Strict: true, cuda-memset-value.Strict: true, cuda-size-overflow.Strict: true, cuda-overwritten-copy.Strict: true}}'
 #include <vector>
 #define UP cudaMemcpyHostToDevice
-typedef float real;
 
 void neverScaled(float *d, const float *h, size_t rows, size_t cols, size_t rowBytes, size_t size) {
   cudaMemcpy(d, h, rows * cols, UP);
@@ -9,11 +8,6 @@ void neverScaled(float *d, const float *h, size_t rows, size_t cols, size_t rowB
   cudaMemset(d, 0, rows * rowBytes);
   cudaMemset(d, 0, rows * cols * 4);
   cudaMemset(d, 0, size);
-}
-void offset(char *d, const char *h, size_t x, size_t y, size_t each) {
-  cudaMemcpy(d, h + x * y, x * y * each, UP);
-  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the source pointer moves by bytes, but its offset lacks the factor 'each'
-  cudaMemset(d + x, 0, x * y);
 }
 
 void factor(float *d, size_t n, size_t slices) {
@@ -37,11 +31,6 @@ void height(Image a, Image b) {
   cudaMemset2D(a.data, a.step, 0, a.cols, a.rows);
   cudaMemset2D(b.data, b.step, 0, b.cols, a.rows);
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'a.rows' belongs to another object
-}
-void alias(int *d, size_t n) {
-  cudaMemset(d, 0, n * sizeof(float));
-  cudaMemset(d, 0, n * sizeof(real));
-  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: this is the size of 'real', but the elements are 'int', of 4 bytes; it works only while both have one size
 }
 
 void numbers(int *d, size_t n, int value, unsigned char byte) {

@@ -42,6 +42,13 @@ void FunctionBuilder::callRow(const api::Function &Row, StringRef Name, Site At,
   emit(std::move(Call));
 }
 
+void FunctionBuilder::assumeSuccess(const FunctionDecl *Callee,
+                                    const Node &Result) {
+  QualType Status = Callee->getReturnType();
+  if (api::reportsSuccess(Shared.name(Callee), tagName(Status)))
+    store(Result, type(Status), integer(0));
+}
+
 bool FunctionBuilder::callTable(StringRef Name, const FunctionDecl *Callee,
                                 Arguments Args, const Expr *Call,
                                 const Node &Result) {
@@ -192,9 +199,7 @@ void FunctionBuilder::call(const CallExpr *Call, const Node &Result) {
         launchWithConfig(Callee, Args, Call) ||
         callLoader(Callee->getName(), Args, Result) ||
         callTable(Callee->getName(), Callee, Args, Call, Result)) {
-      if (api::reportsSuccess(Callee->getName(),
-                              tagName(Callee->getReturnType())))
-        store(Result, type(Callee->getReturnType()), integer(0));
+      assumeSuccess(Callee, Result);
       return;
     }
   }
@@ -212,9 +217,8 @@ void FunctionBuilder::call(const CallExpr *Call, const Node &Result) {
     emit(make(Op::Forget, nullptr, {}, Known->Address));
   if (Callee && Callee->isNoReturn())
     emit(make(Op::Stop, nullptr, {}));
-  else if (Callee && Shared.isLibrary(Callee) &&
-           api::reportsSuccess(Shared.name(Callee), tagName(Call->getType())))
-    store(Result, ResultType, integer(0));
+  else if (Callee && Shared.isLibrary(Callee))
+    assumeSuccess(Callee, Result);
 }
 
 void FunctionBuilder::construct(const Node &Target,

@@ -121,6 +121,19 @@ static llvm::SmallVector<const Expr *> argumentsOf(const RecoveryExpr *Call,
   return All;
 }
 
+QualType FunctionBuilder::typeOfDamaged(const CallExpr *Call) {
+  Overloads All =
+      overloadsOf(Call->getCallee()->IgnoreParenImpCasts(), Call->getNumArgs());
+  const bool ReturnsStatus =
+      !All.empty() && llvm::all_of(All, [&](const FunctionDecl *Each) {
+        return Shared.isLibrary(Each->getCanonicalDecl()) &&
+               Each->getReturnType()->isEnumeralType() &&
+               Context.hasSameType(Each->getReturnType(),
+                                   All.front()->getReturnType());
+      });
+  return ReturnsStatus ? All.front()->getReturnType() : Call->getType();
+}
+
 Node FunctionBuilder::looseArgument(const Expr *Arg, QualType Wanted) {
   QualType Given = typeOf(Arg), Target = Wanted.getNonReferenceType();
   auto Address = [&](QualType Pointee) {
@@ -169,6 +182,7 @@ bool FunctionBuilder::callDamagedRow(llvm::ArrayRef<const FunctionDecl *> All,
   }
   callRow(*Row, api::plainName(First->getName()), site(Call), Result,
           std::move(Values));
+  assumeSuccess(First, Result);
   return true;
 }
 

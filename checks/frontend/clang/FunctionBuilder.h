@@ -120,6 +120,8 @@ private:
   // Calls.cpp
   /// Emits the call; its result, or the address it refers to, goes to Result.
   void call(const clang::CallExpr *Call, const Node &Result);
+  /// The paths on which a call of CUDA fails are not followed.
+  void assumeSuccess(const clang::FunctionDecl *Callee, const Node &Result);
   bool callTable(llvm::StringRef Name, const clang::FunctionDecl *Callee,
                  Arguments Args, const Expr *Call, const Node &Result);
   void callRow(const api::Function &Row, llvm::StringRef Name, Site At,
@@ -188,6 +190,9 @@ private:
   // DamagedCalls.cpp
   void callDamaged(const Expr *Call, const Expr *Target, Arguments Args,
                    const Node &Result);
+  /// A library's status, whichever overload was meant, or else a dependent
+  /// type.
+  clang::QualType typeOfDamaged(const clang::CallExpr *Call);
   bool callDamagedRow(llvm::ArrayRef<const clang::FunctionDecl *> Overloads,
                       Arguments Args, const Expr *Call, const Node &Result);
   /// An argument that has not been converted to the type that is \p Wanted.

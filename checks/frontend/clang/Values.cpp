@@ -32,6 +32,8 @@ QualType FunctionBuilder::typeOf(const Expr *E) {
     return T->isPointerType() ? T->getPointeeType() : E->getType();
   };
   E = E->IgnoreParens();
+  if (const auto *Call = dyn_cast<CallExpr>(E))
+    return typeOfDamaged(Call);
   if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(E))
     return Pointee(Subscript->getLHS());
   if (const auto *Unary = dyn_cast<UnaryOperator>(E)) {
