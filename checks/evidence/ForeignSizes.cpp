@@ -121,8 +121,9 @@ std::optional<SliceOffset> Volumes::findSliceOffset(const Transfer &T,
   for (const Term &Part : Is.Linear.Offset.Shape.terms()) {
     const auto Counts = countsIn(Part);
     auto Found = Counts.size() == 1 ? ByFactor.find(Counts[0]) : ByFactor.end();
-    // A copy of all the slices starts after another part of a workspace.
-    if (Found == ByFactor.end() || Counts[0]->IsBytes || IsInLength(Counts[0]))
+    // A whole volume that lies after other parts of a workspace.
+    if (Found == ByFactor.end() || Counts[0]->IsBytes ||
+        (IsInLength(Counts[0]) && !Is.Linear.Offset.Shape.asTerm()))
       continue;
     // Elsewhere it is multiplied by an area, of which this copies a multiple.
     for (const auto &[Volume, At] : Found->second) {

@@ -85,7 +85,7 @@ void slices(float *d, float *h, size_t x, size_t y, size_t z) {
   cudaMemcpy(d + z * x * y, h, x * y * sizeof(float), UP);
   cudaMemcpy(d + z, h, x * y * sizeof(float), UP);
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'z' counts slices of 'x * y' elements, but moves the destination pointer by single ones
-  cudaMemcpy(d + z, h, x * y * z * sizeof(float), UP);
+  cudaMemcpy(d + z + y * z, h, x * y * z * sizeof(float), UP);
 }
 
 void runTimeScale(char *d, const char *h, size_t x, size_t y, size_t each) {
