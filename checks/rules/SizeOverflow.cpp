@@ -65,6 +65,7 @@ static bool widensTooLate(const Step &At) {
   return At.Other && At.Other->Kind == Step::SizeOf && Product &&
          Product->Kind == Step::Computed && Product->Of &&
          Product->Of->Size == IntBytes && !Product->Of->IsSigned &&
+         Product->From && Product->From->Kind == Step::Computed &&
          factorsOf(Product->Shape) > 2;
 }
 

@@ -51,6 +51,8 @@ void widths(float *d, const std::vector<float> &v, int x, int y, int z, int ever
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}} is computed in 64 bits elsewhere
   cudaMemset(d, 0, unsigned(x) * y * z * sizeof(float));
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}} is widened only by the sizeof after it
+  unsigned boxes = x * y * every;
+  cudaMemset(d, 0, boxes * 9 * sizeof(float));
   cudaMemset(d, 0, x * y / every * sizeof(float));
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}} is larger than the quotient
   int small = x * y * sizeof(float);
