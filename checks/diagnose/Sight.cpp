@@ -133,24 +133,9 @@ bool Sight::hasUnseenCallers(const ir::Function &F, const Site &Edited) const {
     return true;
   if (F.Written != ir::Language::CFamily)
     return false;
-  // A lambda or an operator has no name to look for.
+  // A lambda or an operator has no name to look for, and a macro may call it.
   if (F.At.text() != F.Name)
-    return !F.At ||
-           llvm::any_of(
-               text(*F.At.File)
-                   .within({F.At.File, F.At.Offset,
-                            unsigned(F.At.File->Text.size()) - F.At.Offset}),
-               [&](const Token &Each) {
-                 return Each.Branch && Each.Directive.empty() &&
-                        Each.Text == "(" &&
-                        !isRival(*F.At.File, Each, Edited) &&
-                        Each.Branch != text(*F.At.File)
-                                           .within(Edited.path() == F.At.path()
-                                                       ? Edited
-                                                       : F.At)
-                                           .begin()
-                                           ->Branch;
-               });
+    return true;
   return anyMention(F.Name, [&](const SourceFile &File, const Token &Name) {
     bool IsItself = File.Path == F.At.path() && Name.Offset == F.At.Offset;
     return !IsItself && !declares(Name) && !isRival(File, Name, Edited) &&

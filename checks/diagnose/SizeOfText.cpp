@@ -159,17 +159,22 @@ private:
     return IsCast ? typeBefore(Star) : "";
   }
 
-  /// The sizeof in this function that shows the size.
+  /// The sizeof, or the `new T[n]`, in this function that shows the size.
   std::string usersOwn(const Step *Pointer) const {
     const Step *Own = findStep(S.Cure.Example, [&](const Step &Each) {
       return Each.Kind == Step::SizeOf && Each.In == At.In &&
              Each.Name == S.Cure.Type && Each.At.Editable &&
-             Each.At.text().starts_with("sizeof") &&
+             (Each.At.text().starts_with("sizeof") || isNewArray(Each.At)) &&
              Each.At.path() == At.At.path() && Each.At.Offset < At.At.end();
     });
     if (!Own)
       return "";
     llvm::ArrayRef<Token> Words = Text.within(Own->At).drop_front();
+    std::string Size = Own->At.text().str();
+    if (isNewArray(Own->At)) {
+      Words = Words.take_front();
+      Size = ("sizeof(" + Words.front().Text + ")").str();
+    }
     StringRef Alias = Pointer ? Pointer->Of->PointeeAlias : "";
     bool IsSound = !Text.hasTwin(Words.front()) &&
                    llvm::all_of(Words, [&](const Token &Each) {
@@ -178,8 +183,16 @@ private:
                      return !Each.isName() || IsQualified ||
                             visible(Each.Text) || keepsMeaning(Each.Text);
                    });
-    bool SuitsPointer = Alias.empty() || Own->At.text().contains(Alias);
-    return IsSound && SuitsPointer ? Own->At.text().str() : "";
+    bool SuitsPointer = Alias.empty() || StringRef(Size).contains(Alias);
+    return IsSound && SuitsPointer ? Size : "";
+  }
+
+  bool isNewArray(const Site &Range) const {
+    if (Range.path() != At.At.path())
+      return false;
+    llvm::ArrayRef<Token> Words = Text.within(Range);
+    return Words.size() > 2 && Words[0].Text == "new" && Words[1].isName() &&
+           Words[2].Text == "[";
   }
 
   /// Whether the type is a keyword, or with \p IsTyped false a library's, and

@@ -48,3 +48,30 @@ void editsTheUses(float *h, int n) {
   printf("%f\n", h[len - 1]);
 #endif
 }
+
+#ifdef TRACE
+#define SHOW_LAST() printf("%f\n", h[length() - 1])
+#else
+#define SHOW_LAST()
+#endif
+static void keepsALambda(float *h, int n) {
+  float *d;
+  cudaMalloc(&d, n * sizeof(float));
+  auto length = [&]() -> size_t { return n; };
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'n' counts elements
+  // FIXED: { return n; };
+  cudaMemcpy(d, h, length(), cudaMemcpyHostToDevice);
+  cudaMemcpy(h, d, length(), cudaMemcpyDeviceToHost);
+  SHOW_LAST();
+}
+void callsIt(float *h, int n) { keepsALambda(h, n); }
+
+struct Particle { float x, y; };
+void namesTheTypeOfNew(int n) {
+  Particle *all = new Particle[n];
+  Particle *d;
+  cudaMalloc(&d, n * sizeof(Particle));
+  cudaMemcpy(all, d, n, cudaMemcpyDeviceToHost);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'n' counts elements
+  // FIXED: cudaMemcpy(all, d, n * sizeof(Particle),
+}
