@@ -126,6 +126,35 @@ static bool declares(const Token &Name) {
                               Before.Text));
 }
 
+/// A lambda or an operator has no name to look for, so any call counts that
+/// another build may have: in its text, or in its own form of a macro.
+bool Sight::mayHideNamelessCall(const ir::Function &F,
+                                const Site &Edited) const {
+  const SourceFile &File = *F.At.File;
+  const RawText &Text = text(File);
+  const unsigned Own =
+      Text.within(Edited.path() == F.At.path() ? Edited : F.At).begin()->Branch;
+  const bool IsInText =
+      llvm::any_of(Text.within({&File, F.At.Offset,
+                                unsigned(File.Text.size()) - F.At.Offset}),
+                   [&](const Token &Each) {
+                     return Each.Branch && Each.Branch != Own &&
+                            Each.Directive.empty() && Each.Text == "(" &&
+                            !isRival(File, Each, Edited);
+                   });
+  return IsInText ||
+         anyMention("define", [&](const SourceFile &In, const Token &Keyword) {
+           const Token *Each = &Keyword + 1;
+           if (Keyword.Directive != "define" || !text(In).hasTwin(*Each))
+             return false;
+           for (++Each; Each->Directive == "define" && Each->Text != "#";
+                ++Each)
+             if (Each->isName() && Each[1].Text == "(")
+               return true;
+           return false;
+         });
+}
+
 bool Sight::hasUnseenCallers(const ir::Function &F, const Site &Edited) const {
   if (isRoot(F))
     return false;
@@ -133,9 +162,8 @@ bool Sight::hasUnseenCallers(const ir::Function &F, const Site &Edited) const {
     return true;
   if (F.Written != ir::Language::CFamily)
     return false;
-  // A lambda or an operator has no name to look for, and a macro may call it.
   if (F.At.text() != F.Name)
-    return true;
+    return !F.At || mayHideNamelessCall(F, Edited);
   return anyMention(F.Name, [&](const SourceFile &File, const Token &Name) {
     bool IsItself = File.Path == F.At.path() && Name.Offset == F.At.Offset;
     return !IsItself && !declares(Name) && !isRival(File, Name, Edited) &&

@@ -41,6 +41,8 @@ public:
       llvm::function_ref<bool(const SourceFile &, const Token &)> Test) const;
 
 private:
+  bool mayHideNamelessCall(const ir::Function &F, const Site &Edited) const;
+
   /// The sites that were run in one way, by path and then by start.
   class Sites {
   public:
