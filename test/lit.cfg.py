@@ -75,6 +75,7 @@ features = {
     "cuda-13": "CUDART_VERSION 13" in " ".join(Path(toolkit, "include/cuda_runtime_api.h").read_text().split()),
     "fortran": config.fortran,
     "gfortran": shutil.which("gfortran"),
+    "math-headers": all(Path(toolkit, "include", name).exists() for name in ("cublas_v2.h", "cufft.h")),
     "cupti": any(Path(find_toolkit(), part, "include/cupti.h").exists() for part in (".", "extras/CUPTI")),
     "gpu": has_gpu(),
     "nvcc": shutil.which("nvcc"),

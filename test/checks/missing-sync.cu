@@ -1,3 +1,4 @@
+// REQUIRES: math-headers
 // RUN: %expect
 #include <algorithm>
 #include <cstring>
