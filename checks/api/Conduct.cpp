@@ -68,6 +68,13 @@ Conduct conductOf(StringRef Callee) {
 
 bool takesDeviceMemory(StringRef Callee) { return Callee.starts_with("MPI_"); }
 
+bool updatesAtomically(StringRef Callee) {
+  return Callee.consume_front("atomic") &&
+         llvm::is_contained({"Add", "Sub", "Inc", "Dec", "Min", "Max", "And",
+                             "Or", "Xor", "CAS"},
+                            Callee.split('_').first);
+}
+
 bool bindsStream(StringRef Callee) {
   return (Callee.starts_with("cu") || Callee.starts_with("hip")) &&
          Callee.contains("SetStream");

@@ -31,6 +31,8 @@ llvm::StringRef calleeName(llvm::StringRef Key);
 Conduct conductOf(llvm::StringRef Callee);
 /// Whether a host function may be given device memory too, as MPI's may.
 bool takesDeviceMemory(llvm::StringRef Callee);
+/// Whether it is an atomic function that reads what its first argument holds.
+bool updatesAtomically(llvm::StringRef Callee);
 /// Whether it tells a library's handle which stream to use.
 bool bindsStream(llvm::StringRef Callee);
 

@@ -6,10 +6,15 @@ using llvm::StringRef;
 
 Sight::Sight(llvm::ArrayRef<const ir::Module *> Modules,
              const engine::Program &Code)
-    : Code(Code) {
+    : Modules(Modules), Code(Code) {
   for (const ir::Module *M : Modules)
     for (const SourceFile &File : M->Files)
       Files.emplace(File.Path, &File);
+}
+
+const engine::Sizers &Sight::sizers() const {
+  return SizesOfBuffers ? *SizesOfBuffers
+                        : SizesOfBuffers.emplace(Modules, Code);
 }
 
 void Sight::add(const ir::Function &Root, const engine::World &Run) {

@@ -4,6 +4,7 @@
 
 #include "diagnose/RawText.h"
 #include "engine/World.h"
+#include "link/Sizers.h"
 
 namespace cudatidy::rules {
 
@@ -29,6 +30,7 @@ public:
   /// Whether a build with NDEBUG lacks the code at \p At.
   bool isOnlyForDebugging(const Site &At) const;
 
+  const engine::Sizers &sizers() const;
   const RawText &text(const SourceFile &File) const;
   /// Whether \p Use is in no build that has the text at \p At.
   bool isRival(const SourceFile &File, const Token &Use, const Site &At) const {
@@ -60,7 +62,9 @@ private:
     mutable std::vector<Site::Key> Sorted;
   };
 
+  llvm::ArrayRef<const ir::Module *> Modules;
   const engine::Program &Code;
+  mutable std::optional<engine::Sizers> SizesOfBuffers;
   std::map<llvm::StringRef, const SourceFile *> Files;
   llvm::DenseSet<const ir::Function *> Roots;
   /// By offset and length, and then by file.

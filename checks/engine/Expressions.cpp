@@ -80,6 +80,17 @@ Polynomial Interpreter::fresh(const Node &N) {
   return Polynomial(Unknown);
 }
 
+/// An expression has no effects, so `a[i]` is one value in all of a statement.
+Polynomial Interpreter::unknownAt(const Value &Where, const Node &Load) {
+  if (std::exchange(UnknownsReadAt, Now) != Now)
+    UnknownsRead.clear();
+  for (const auto &[Place, Held] : UnknownsRead)
+    if (Place.Object == Where.Object && Place.Pointee == Where.Pointee &&
+        Place.Number.Shape == Where.Number.Shape)
+      return Held;
+  return UnknownsRead.emplace_back(Where, fresh(Load)).second;
+}
+
 Size Interpreter::number(const Value &V, const Node &N) {
   return V.Kind == Value::Integer ? V.Number : Size(fresh(N));
 }
@@ -275,6 +286,9 @@ Value Interpreter::evaluate(const Node &N, State &S) {
     Value V = load(S, Where, N.Of);
     if (V.Kind == Value::Unknown && N.Of->Kind == ir::Type::Pointer)
       V = W.input(N.Of, N.At.text(), {}, api::Unit::Unknown);
+    else if (V.Kind == Value::Unknown && Where.Kind == Value::Address &&
+             Where.Number.isKnown() && !Thread)
+      V = Value::integer(unknownAt(Where, N));
     return N.At ? after(std::move(V), Step::Read, N.At, {}, N.Of, Where.Object)
                 : V;
   }

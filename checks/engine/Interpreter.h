@@ -51,6 +51,7 @@ public:
   Value evaluateAgain(const Node &N, State &S);
   /// An unknown integer that all paths through this statement share.
   Polynomial fresh(const Node &N);
+  Polynomial unknownAt(const Value &Where, const Node &Load);
   Route step(Step::KindType Kind, const Site &At, llvm::StringRef Name,
              const Polynomial &Shape, Route From = nullptr,
              Route Other = nullptr, const ir::Type *Of = nullptr,
@@ -93,7 +94,7 @@ public:
   Stream stream(const Value &V, const State &S, const Site &At = {});
   /// The host, or the kernel that is running, reads or writes at \p Where.
   void recordUse(const Site &At, const Value &Where, const Size &Bytes,
-                 bool Writes, State &S);
+                 bool Writes, State &S, bool IsAtomic = false);
 
   // Calls.cpp
   /// \p Kernel is null if it is out of sight.
@@ -289,6 +290,9 @@ private:
   llvm::DenseMap<std::pair<const Node *, unsigned>, unsigned> Followed;
   llvm::DenseMap<const ir::Function *, std::vector<Question>> Asked;
   llvm::DenseMap<const Node *, std::pair<unsigned, const Symbol *>> Unknowns;
+  /// The unknown integers that the statement of tick UnknownsReadAt has read.
+  llvm::SmallVector<std::pair<Value, Polynomial>, 4> UnknownsRead;
+  unsigned UnknownsReadAt = 0;
   std::map<std::tuple<llvm::StringRef, ObjectId, unsigned, int64_t>, Value>
       Getters;
   llvm::SmallVector<ObjectId, 4> JustCreated;

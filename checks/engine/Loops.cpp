@@ -245,6 +245,11 @@ void Interpreter::runLoop(ir::LoopNode N, States &Paths) {
     run(N.test(), Back);
     if (Back.size() == 1)
       Pass->Left = passCount(Back[0].Guards.get(), Pass);
+    // Paths with different bounds would lose them when the body made them meet.
+    if (Paths.size() > MaxPaths / 2 && Pass->Left.find([&](const Symbol &S) {
+          return S.IsMerged && S.Id > Pass->Id;
+        }))
+      Paths = Merged;
   }
 
   std::optional<int64_t> Passes = Repeats ? integerOf(Pass->Left) : 1;

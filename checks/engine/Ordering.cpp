@@ -71,7 +71,8 @@ static bool sparesFirstIndex(const Guard *Newest) {
 }
 
 void Interpreter::recordUse(const Site &At, const Value &Where,
-                            const Size &Bytes, bool Writes, State &S) {
+                            const Size &Bytes, bool Writes, State &S,
+                            bool IsAtomic) {
   if (!Record || Where.Kind != Value::Address)
     return;
   if (!Thread) {
@@ -92,7 +93,7 @@ void Interpreter::recordUse(const Site &At, const Value &Where,
       (W[Where.Object].Kind == Object::Local &&
        W[Where.Object].Space != api::Space::Host))
     return;
-  Use New = {pointer(Where, S), Writes, /*IsSeen=*/true};
+  Use New = {pointer(Where, S), Writes, /*IsSeen=*/true, IsAtomic};
   New.Where.Offset.Path = nullptr;
   if (varies(New.Where.Offset.Shape) && sparesFirstIndex(S.Guards.get()))
     New.Where.Offset = {};

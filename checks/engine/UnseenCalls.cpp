@@ -112,7 +112,8 @@ void Interpreter::recordUnseenCall(ir::CallNode N, const ir::Function *Callee,
     return;
   if (Thread) {
     for (auto [Position, V] : llvm::enumerate(Arguments))
-      recordUse(N->At, V, {}, !N.onlyReads(Position), S);
+      recordUse(N->At, V, {}, !N.onlyReads(Position), S,
+                !Position && api::updatesAtomically(api::calleeName(N->Name)));
     return;
   }
   auto Call = begin<UnseenCall>(N->At, S);

@@ -142,20 +142,31 @@ private:
     });
   }
 
+  /// An allocation's use, or a use's allocation, of \p Bytes or rows of them.
+  const Span *spanOf(const Buffer &B, const Polynomial &Bytes) const {
+    for (const Span &S : C.usage(&B).Spans)
+      if ((S.Kind == Span::Allocated) != T.isAllocation() &&
+          (S.Bytes.Shape == Bytes || S.Bytes.Shape == Bytes * T.Height.Shape) &&
+          !isOfOtherBranch(S, B, T))
+        return &S;
+    return nullptr;
+  }
+
   /// A span that shows the count to be one of \p Held. For a copy, each side's
   /// allocation must: else it may take a field of each struct.
   const Span *sameCountOf(const Element &Held) const {
-    const Polynomial Whole = Count * C.sizeOf(Held.Bytes);
+    const Polynomial Each = C.sizeOf(Held.Bytes);
     const Span *Shown = nullptr;
-    for (const Side &Each : sidesOf(T)) {
-      llvm::ArrayRef<Span> Spans = C.usage(Each.Is.buffer()).Spans;
-      Shown = llvm::find_if(Spans, [&](const Span &S) {
-        return (S.Kind == Span::Allocated) != T.isAllocation() &&
-               (S.Bytes.Shape == Whole ||
-                S.Bytes.Shape == Whole * T.Height.Shape) &&
-               !isOfOtherBranch(S, *Each.Is.buffer(), T);
-      });
-      if (Shown == Spans.end() || !hasKnownSize(Each.Is.buffer()))
+    for (const Side &One : sidesOf(T)) {
+      const Buffer *B = One.Is.buffer();
+      if (!hasKnownSize(B))
+        return nullptr;
+      Shown = spanOf(*B, Count * Each);
+      if (!Shown && T.isAllocation())
+        for (const Buffer *Other : C.alternativesOf(*B))
+          if (!Shown)
+            Shown = spanOf(*Other, Other->Bytes.Shape / Measure.Shape * Each);
+      if (!Shown)
         return nullptr;
     }
     // Scratch memory may be allocated for the larger of two uses.

@@ -20,10 +20,10 @@ Polynomial extraFactor(const Transfer &T, const Endpoint &Is) {
   const Term *Product = Extra.asTerm();
   // A constant size is a capacity, which any count may stay below.
   bool IsCount = Product && !integerOf(Room) && !Product->Factors.empty() &&
-                 Product->Denominator == 1 && !isAnyTested(T, Extra) &&
-                 llvm::all_of(Product->Factors, [](const Factor &F) {
+                 Product->Denominator == 1 &&
+                 llvm::all_of(Product->Factors, [&](const Factor &F) {
                    return F.Power > 0 && F.Base->Kind == Symbol::Input &&
-                          !F.Base->IsMerged;
+                          !isCompared(T, F.Base);
                  });
   return IsCount ? Extra : Polynomial::invalid();
 }
@@ -41,7 +41,7 @@ Polynomial missingFactor(const Survey &C, const Transfer &T,
                                Used.asTerm() &&
                                runTimeFactors(*Used.asTerm()).size() > 1;
   return IsSliceOfVolume && T.In->Extent.contains(B.At) && &Is == &T.Src &&
-                 T.Src.Claimed == api::Space::Host && !isTested(T, Count) &&
+                 T.Src.Claimed == api::Space::Host && !isCompared(T, Count) &&
                  llvm::all_of(C.usage(&B).Sides,
                               [&](const auto &Use) {
                                 return Use.first->isAllocation() ||
@@ -152,6 +152,38 @@ bool hasForeignHeight(const Transfer &T) {
          Rows->GivenIn && Rows->GivenIn != B->GivenIn &&
          CameWithPointer(T.Dst.Pitch) && CameWithPointer(T.Width) &&
          !isTested(T, Rows);
+}
+
+bool repeatsAxis(const Transfer &T) {
+  const Symbol *Rows = T.Height.Shape.asSymbol();
+  // A cube is `n, n, n`, and a square base is `n, n, h`.
+  return Rows && Rows->GivenIn && Rows == T.Depth.Shape.asSymbol() &&
+         !T.Width.Shape.mentions(Rows) && !isTested(T, Rows) &&
+         T.Width.Shape.find(
+             [&](const Symbol &S) { return S.GivenIn == Rows->GivenIn; });
+}
+
+const Launch *findUpdateBeyond(const Survey &C, const Transfer &T) {
+  const Buffer *B = T.Dst.buffer();
+  const unsigned Each = elementOf(T.Dst).Bytes;
+  if (T.Does != api::Action::Set || T.Dimensions > 1 || !B || Each < 2 ||
+      !T.Dst.Linear.Offset.is(0) || T.widthInBytes() != C.sizeOf(Each) ||
+      sameValue(B->Bytes.Shape, T.widthInBytes()) ||
+      llvm::any_of(
+          C.usage(B).Sides,
+          [&](const auto &Use) {
+            return Use.second == &Use.first->Dst &&
+                   Use.first->At.key() != T.At.key();
+          }))
+    return nullptr;
+  for (const Launch &Kernel : C.Run.all<Launch>())
+    for (const Use &Done : Kernel.Uses)
+      if (Done.Where.Into.get() == B)
+        return Done.IsAtomic && varies(Done.Where.Offset.Shape) &&
+                       Kernel.follows(T) && Kernel.LastUnseen < T.When
+                   ? &Kernel
+                   : nullptr;
+  return nullptr;
 }
 
 } // namespace cudatidy::evidence

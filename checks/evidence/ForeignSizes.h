@@ -44,6 +44,14 @@ private:
 /// Whether the height of a set comes from another object than all else in it.
 bool hasForeignHeight(const Transfer &T);
 
+/// Whether \p T takes one field of a struct for both its height and its depth,
+/// and another for its width.
+bool repeatsAxis(const Transfer &T);
+
+/// For a set of one element: the first kernel to use that memory, if its
+/// threads update elements of their own, which nothing has given a value.
+const Launch *findUpdateBeyond(const Survey &C, const Transfer &T);
+
 } // namespace cudatidy::evidence
 
 #endif

@@ -78,6 +78,17 @@ bool isTested(const Guard *Newest, const Symbol *S) {
   return false;
 }
 
+bool isCompared(const Event &Op, const Symbol *S) {
+  auto IsAlone = [&](const Size &Operand) {
+    return Operand.Shape.mentions(S) && Operand.Shape.symbols().size() == 1;
+  };
+  unsigned Left = limits::GuardsSearched;
+  for (const Guard *G = Op.Guards.get(); G && Left; G = G->Older.get(), --Left)
+    if (IsAlone(G->Left) || IsAlone(G->Right))
+      return true;
+  return false;
+}
+
 const Step *findStep(const Route &Path,
                      llvm::function_ref<bool(const Step &)> Test) {
   llvm::SmallVector<const Step *, 8> Open = {Path.get()};

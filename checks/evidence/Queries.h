@@ -33,6 +33,9 @@ bool isTested(const Guard *Newest, const Symbol *S);
 inline bool isTested(const Event &Op, const Symbol *S) {
   return isTested(Op.Guards.get(), S);
 }
+/// Whether such a condition compares \p S alone, as `n == 1` and `n < limit`
+/// do.
+bool isCompared(const Event &Op, const Symbol *S);
 /// The first step that \p Test accepts, looking through arithmetic.
 const Step *findStep(const Route &Path,
                      llvm::function_ref<bool(const Step &)> Test);

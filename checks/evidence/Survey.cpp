@@ -48,6 +48,17 @@ static void notePitch(Usage &U, const Buffer &B, const Polynomial &Shape,
     U.HonoursPitch = At;
 }
 
+llvm::SmallVector<const Buffer *, 2>
+Survey::alternativesOf(const Buffer &B) const {
+  llvm::SmallVector<const Buffer *, 2> Found;
+  for (const Access &A : Run.all<Access>())
+    if (const Buffer *Other = A.Where.Into.get();
+        Other && Other != &B && Other->Birth == B.Birth &&
+        Other->At.key() == B.At.key() && !llvm::is_contained(Found, Other))
+      Found.push_back(Other);
+  return Found;
+}
+
 const Span *Survey::memoryOfSize(const Polynomial &Bytes,
                                  const Element &Of) const {
   auto Found = FloatingMemory.find({Bytes, Of.Name});

@@ -54,6 +54,8 @@ public:
   Survey(const Trace &Run, SymbolTable &Symbols);
 
   const Usage &usage(const Buffer *B) const;
+  /// What \p B has become where paths met that gave it different sizes.
+  llvm::SmallVector<const Buffer *, 2> alternativesOf(const Buffer &B) const;
   /// Any allocation of \p Bytes for the floating type \p Of.
   const Span *memoryOfSize(const Polynomial &Bytes, const Element &Of) const;
   Polynomial sizeOf(int64_t Bytes) const {

@@ -130,6 +130,8 @@ struct Use {
   bool Writes = false;
   /// Where is an element that is seen to be used, and not just an argument.
   bool IsSeen = false;
+  /// Its new value is made from its old one.
+  bool IsAtomic = false;
 };
 
 /// One side of a transfer. A field that the call does not have is unknown,

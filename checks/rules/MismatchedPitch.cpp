@@ -149,6 +149,14 @@ static bool isWidthOfBlock(const Transfer &T, const Endpoint &Is) {
          });
 }
 
+/// Whether \p Shape is a product of inputs that no condition keeps at 0.
+static bool isRunTimeCount(const Event &Op, const Polynomial &Shape) {
+  return Shape.asTerm() && !integerOf(Shape) &&
+         llvm::all_of(runTimeFactors(*Shape.asTerm()), [&](const Symbol *S) {
+           return S->Kind == Symbol::Input && !isCompared(Op, S);
+         });
+}
+
 static bool checkPitch(Context &C, const Transfer &T, const Side &Each) {
   Polynomial Pitch = T.pitchInBytes(Each.Is);
   Polynomial Width = T.widthInBytes();
@@ -208,6 +216,14 @@ static bool checkPitch(Context &C, const Transfer &T, const Side &Each) {
            phrase("{it} is the width of the block that is copied, but the rows "
                   "of {0} have {1} bytes",
                   nameOf(*B), amount(B->Width)));
+    return true;
+  }
+  if (const Polynomial X = T.xInBytes(Each.Is);
+      C.isStrict(T) && Pitch == Width && isRunTimeCount(T, X)) {
+    report(C, T, Each, Width + X,
+           phrase("the {0}pitch is the width of the copy, so {1} fails unless "
+                  "the x offset {2} is 0",
+                  Each.Prefix, quoted(T.Name), amount({X, Each.Is.X.Path})));
     return true;
   }
   constexpr int64_t TensorAlignment = 16;
@@ -380,6 +396,7 @@ static void checkAll(Context &C) {
 template <> Rule declare<Checks::MismatchedPitch>() {
   return Rule("cuda-mismatched-pitch",
               "a pitch or slice height that is not the buffer's", checkAll)
+      .hasStrict()
       .supersedes(Checks::IgnoredPitch)
       .neutralPaths(lacksASide);
 }

@@ -1,5 +1,6 @@
 // cuda-mismatched-size
 #include "diagnose/Bounds.h"
+#include "diagnose/Sight.h"
 #include "evidence/ElementTypes.h"
 #include "evidence/ForeignSizes.h"
 
@@ -37,6 +38,8 @@ static bool checkSizeOfType(Context &C, const Transfer &T,
              Wrong->Bytes ? phrase(", of {0} bytes", Wrong->Bytes) : ""));
   S.At = Measure.At;
   S.Because.push_back(Wrong->Shown);
+  // No path changes what an allocation's own sizeof measures.
+  S.StandsAlone = T.isAllocation() && T.At.contains(Measure.At);
   if (T.isAllocation() && Measure.Of->Size > Wrong->Bytes) {
     S.Message += "; that wastes memory";
     S.Proof.Expected = Evidence::Caution;
@@ -259,6 +262,62 @@ static bool checkMissingFactor(Context &C, const Transfer &T,
   return true;
 }
 
+static bool checkBorrowedSize(Context &C, const Transfer &T) {
+  auto Fits = [&](const Side &Each) {
+    return Each.Is.buffer() &&
+           sameValue(Each.Is.buffer()->Bytes.Shape, T.widthInBytes());
+  };
+  const std::optional<engine::BorrowedSize> Found =
+      T.Dimensions > 1 || llvm::any_of(sidesOf(T), Fits)
+          ? std::nullopt
+          : C.sight().sizers().findBorrowed(*T.In, T.At);
+  if (!Found)
+    return false;
+  const auto &[Own, Other] = *Found;
+  Suspicion &S =
+      C.report(T, "size", nullptr,
+               phrase("{0} is the size of {1}, but {2} was allocated with {3}",
+                      quoted(Other.Size.Name), quoted(Other.Memory.Name),
+                      quoted(Own.Memory.Name), quoted(Own.Size.Name)));
+  for (const auto &Each : {Own, Other})
+    S.Because.push_back(
+        {Each.At, quoted(Each.Memory.Name) + " is allocated here"});
+  // The values may be lost, so a witness takes the memory's own to be larger.
+  Size &Written = std::get<Transfer>(S.Proof.Written).Width;
+  Written = Polynomial(C.Symbols.fresh(Symbol::Input, Other.Size.Name));
+  corrected(S).Width = Written.Shape * 2;
+  return true;
+}
+
+static void checkStrictly(Context &C, const Transfer &T) {
+  for (const Side &Each : sidesOf(T))
+    if (checkMissingFactor(C, T, Each))
+      return;
+  if (hasForeignHeight(T)) {
+    corrected(C.report(T, "height", T.Height.Path,
+                       phrase("{it} belongs to another object than the "
+                              "pointer, pitch and width of {0}",
+                              quoted(T.Name))))
+        .Height = T.Height.Shape + 1;
+  } else if (repeatsAxis(T)) {
+    corrected(C.report(T, "depth", T.Depth.Path,
+                       phrase("{0} takes {1} for both its height and its "
+                              "depth, and another field for its width",
+                              quoted(T.Name), amount(T.Depth))))
+        .Depth = T.Depth.Shape + 1;
+  } else if (const Launch *Kernel = findUpdateBeyond(C, T)) {
+    Suspicion &S = C.report(T, "size", T.Width.Path,
+                            phrase("{0} sets one element of {1}, but the "
+                                   "threads of {2} update others too",
+                                   quoted(T.Name), nameOf(*T.Dst.buffer()),
+                                   quoted(Kernel->Kernel)));
+    S.Because.push_back({Kernel->At, "the kernel is launched here"});
+    corrected(S).Width = T.Width.Shape * 2;
+  } else {
+    checkBorrowedSize(C, T);
+  }
+}
+
 /// A kernel that is told to go on for more elements than there are.
 static void checkBound(Context &C, const Access &A) {
   const Buffer *B = A.Where.Into.get();
@@ -317,16 +376,8 @@ static void checkTransfer(Context &C, const Transfer &T,
   for (const Side &Each : sidesOf(T))
     if (checkSliceOffset(C, T, Each, Products) || checkForeignSize(C, T, Each))
       return;
-  if (!C.isStrict(T) || llvm::any_of(sidesOf(T), [&](const Side &Each) {
-        return checkMissingFactor(C, T, Each);
-      }))
-    return;
-  if (hasForeignHeight(T))
-    corrected(C.report(T, "height", T.Height.Path,
-                       phrase("{it} belongs to another object than the "
-                              "pointer, pitch and width of {0}",
-                              quoted(T.Name))))
-        .Height = T.Height.Shape + 1;
+  if (C.isStrict(T))
+    checkStrictly(C, T);
 }
 
 static void checkAll(Context &C) {

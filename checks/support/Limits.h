@@ -49,6 +49,8 @@ constexpr unsigned ProbedNesting = 3;
 /// Passes of a loop that sets up memory, and of a nest, that are run one by
 /// one.
 constexpr int64_t UnrolledPasses = 4, UnrolledPassesInAll = 16;
+/// Wrappers through which a call is still taken for an allocator's.
+constexpr unsigned AllocatorDepth = 2;
 /// Nodes of a function that reaches no CUDA call and is run for its values.
 constexpr uint64_t CheapHelper = 1000;
 /// Nodes of a program above which a check of some of its files first runs only

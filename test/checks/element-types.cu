@@ -106,3 +106,26 @@ template <typename T> void anyType(T *d, const T *h, size_t n) {
   cudaMemcpy(d, h, n * sizeof(float), UP);
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: this is the size of 'float', but the elements are 'T'
 }
+
+// The count is one of several when the loop begins, and its body makes them meet.
+void manyCounts(int a, int b, int c, int d, int mode, int twist) {
+  int n = a;
+  if (mode == 1) n = b;
+  if (mode == 2) n = c;
+  if (twist) n = n + d;
+  float *xs;
+  cudaMallocHost(&xs, n * sizeof(float2));
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: this is the size of 'float2', but the elements are 'float'
+  for (int i = 0; i < n; ++i) {
+    int lane = i % 3 ? a : b, turn = i % 5 ? c : d;
+    xs[i] = lane + turn;
+  }
+}
+
+void secondHalves(char *d, const char *h, const int *sides, int faces, size_t each) {
+  for (int f = 0; f < faces; ++f) {
+    cudaMemcpy(d, h + size_t(sides[f]) * sides[f + 1], size_t(sides[f]) * sides[f + 1] * each, cudaMemcpyHostToDevice);
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the source pointer moves by bytes, but its offset lacks the factor 'each'
+    cudaDeviceSynchronize();
+  }
+}

@@ -1,4 +1,4 @@
-// RUN: %expect 'cuda-*' '{CheckOptions: {cuda-elements-as-bytes.Strict: true, cuda-mismatched-size.Strict: true, cuda-memset-value.Strict: true, cuda-size-overflow.Strict: true, cuda-overwritten-copy.Strict: true}}'
+// RUN: %expect 'cuda-*' '{CheckOptions: {cuda-elements-as-bytes.Strict: true, cuda-mismatched-size.Strict: true, cuda-mismatched-pitch.Strict: true, cuda-memset-value.Strict: true, cuda-size-overflow.Strict: true, cuda-overwritten-copy.Strict: true}}'
 #include <vector>
 #define UP cudaMemcpyHostToDevice
 
@@ -74,4 +74,57 @@ void oneSliceOfMany(float *d, int nx, int ny, int nz) {
 void firstRowOfMany(float *d, int columns, int rows) {
   float *h = (float *)malloc(columns * rows * sizeof(float));
   cudaMemcpy(d, h, columns * sizeof(float), cudaMemcpyHostToDevice);
+}
+
+// A test of a product says nothing about one of its factors.
+void sliceOfVolume(float *d, int x, int y, int z) {
+  float *h = new float[size_t(x) * y * z];
+  for (int i = 0; i < x * y * z; ++i) h[i] = 1;
+  cudaMemcpy(d, h, size_t(x) * y * sizeof(float), UP);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}} lacks the factor 'z' that 'h' was made with
+}
+
+struct Box { size_t across, down, deep; };
+void axes(cudaPitchedPtr p, Box b, size_t n) {
+  cudaMemset3D(p, 0, make_cudaExtent(b.across * sizeof(float), b.down, b.down));
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'cudaMemset3D' takes {{.*}}down' for both its height and its depth
+  cudaMemset3D(p, 0, make_cudaExtent(b.down * sizeof(float), b.down, b.down));
+  cudaMemset3D(p, 0, make_cudaExtent(b.across * sizeof(float), n, n));
+  if (b.down == b.deep) cudaMemset3D(p, 0, make_cudaExtent(b.across * sizeof(float), b.down, b.down));
+}
+
+void window(cudaPitchedPtr to, char *from, size_t left, size_t w, size_t h, size_t whole) {
+  cudaMemcpy3DParms p = {};
+  p.dstPtr = to;
+  p.kind = UP;
+  p.extent = make_cudaExtent(w, h, 1);
+  p.srcPos = make_cudaPos(left, 0, 0);
+  p.srcPtr = make_cudaPitchedPtr(from, whole, whole, h);
+  cudaMemcpy3D(&p);
+  cudaDeviceSynchronize();
+  p.srcPtr = make_cudaPitchedPtr(from, w, w, h);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the source pitch is the width of the copy, so 'cudaMemcpy3D' fails unless the x offset 'left' is 0
+  cudaMemcpy3D(&p);
+}
+void noWindow(cudaPitchedPtr to, char *from, size_t left, size_t w, size_t h) {
+  cudaMemcpy3DParms p = {};
+  p.dstPtr = to;
+  p.kind = UP;
+  p.extent = make_cudaExtent(w, h, 1);
+  p.srcPos = make_cudaPos(left, 0, 0);
+  p.srcPtr = make_cudaPitchedPtr(from, w, w, h);
+  if (left < 1) cudaMemcpy3D(&p);
+}
+
+__global__ void tally(int *bins) { atomicAdd(bins + blockIdx.x, 1); }
+__global__ void total(int *sum) { atomicAdd(sum, 1); }
+__global__ void ends(int *offsets) { offsets[threadIdx.x + 1] = threadIdx.x; }
+void firstOnly(int *bins, int *sum, int *offsets, int n) {
+  cudaMemset(bins, 0, sizeof(int));
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'cudaMemset' sets one element of 'bins', but the threads of 'tally' update others too
+  tally<<<n, 32>>>(bins);
+  cudaMemset(sum, 0, sizeof(int));
+  total<<<n, 32>>>(sum);
+  cudaMemset(offsets, 0, sizeof(int));
+  ends<<<1, n>>>(offsets);
 }
