@@ -258,8 +258,13 @@ void Interpreter::runLoop(ir::LoopNode N, States &Paths) {
        Unrolled * *Passes <= limits::UnrolledPassesInAll && setsUpMemory(N))) {
     llvm::SaveAndRestore Copies(
         Unrolled, Unrolled * unsigned(std::max<int64_t>(*Passes, 1)));
-    for (int64_t I = 0; I <= *Passes; ++I)
+    for (int64_t I = 0; I < *Passes; ++I)
       runPass(N, Paths, Exits);
+    // The last test fails, even on a path that has lost the counter's value.
+    {
+      llvm::SaveAndRestore Breaks(Current->Breaks, exitTo(Exits));
+      run(N.test(), Paths);
+    }
     return unite(Paths, std::move(Exits));
   }
 

@@ -104,7 +104,13 @@ private:
       if (const ir::Type *Of = Each.Is.Linear.To.Of;
           T.In->IsTemplate && T.Does == api::Action::Copy && Of && !Of->Size &&
           Of->Kind == ir::Type::Other && Of->Name != "void" && Used.IsFloating)
-        return WrongSizeOf{&Measure, Of->Name, 0, {}};
+        // Beside a pointer to the measured type, it may be a table of any data.
+        return WrongSizeOf{&Measure,
+                           Of->Name,
+                           0,
+                           {},
+                           /*IsDoubtful=*/elementOf(Each.Other).Bytes ==
+                               Used.Size};
     return std::nullopt;
   }
 

@@ -18,11 +18,14 @@ Polynomial extraFactor(const Transfer &T, const Endpoint &Is) {
   const Polynomial &Room = Is.buffer()->Bytes.Shape;
   const Polynomial Extra = valueOf(T.widthInBytes()) / valueOf(Room);
   const Term *Product = Extra.asTerm();
+  // A value that was lost may be a 1, from the caller that made the memory.
+  const bool IsOwnMemory = T.In->Extent.contains(Is.buffer()->At);
   // A constant size is a capacity, which any count may stay below.
   bool IsCount = Product && !integerOf(Room) && !Product->Factors.empty() &&
                  Product->Denominator == 1 &&
                  llvm::all_of(Product->Factors, [&](const Factor &F) {
                    return F.Power > 0 && F.Base->Kind == Symbol::Input &&
+                          (IsOwnMemory || !F.Base->IsMerged) &&
                           !isCompared(T, F.Base);
                  });
   return IsCount ? Extra : Polynomial::invalid();

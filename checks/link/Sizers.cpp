@@ -45,6 +45,11 @@ public:
     return std::nullopt;
   }
 
+  std::optional<Slot> slotReadBy(const Node &Value) const {
+    const Node *Place = placeOf(Value);
+    return Place ? slotAt(*Place) : std::nullopt;
+  }
+
   /// Where what is stored at \p Address ends up.
   Slots holdersOf(const Node &Address) const {
     if (std::optional<Slot> Own = slotAt(Address))
@@ -114,9 +119,11 @@ void Sizers::learn(const ir::Function &F) {
     for (const Slot &Each : All)
       Sources[Each].insert(From.begin(), From.end());
   };
-  auto Allocate = [&](llvm::ArrayRef<Node> Sizes, const Node &To, Site At) {
+  auto Allocate = [&](llvm::ArrayRef<Node> Sizes, const Node &To, Site At,
+                      api::Space Of) {
     for (const Slot &Memory : Text.holdersOf(To)) {
-      Allocation &New = Allocations[Memory].emplace_back(Allocation{{}, At});
+      Allocation &New =
+          Allocations[Memory].emplace_back(Allocation{{}, At, Of});
       for (const Node &Each : Sizes)
         New.Sizes.merge(Text.countsIn(Each));
     }
@@ -132,13 +139,16 @@ void Sizers::learn(const ir::Function &F) {
       Derive(Left, Right);
       Derive(Right, Left);
     } else if (N.Kind == Op::New) {
-      Allocate(ir::NewNode(N).sizes(), ir::NewNode(N).target(), N.At);
+      Allocate(ir::NewNode(N).sizes(), ir::NewNode(N).target(), N.At,
+               ir::NewNode(N).space());
     } else if (allocates(N, *Code.about(F).In, limits::AllocatorDepth)) {
       const ir::CallNode Call(N);
       const bool ReturnsIt = N.Of && N.Of->Kind == ir::Type::Pointer;
       if (ReturnsIt || !Call.arguments().empty())
         Allocate(Call.arguments(),
-                 ReturnsIt ? Call.result() : Call.arguments().front(), N.At);
+                 ReturnsIt ? Call.result() : Call.arguments().front(), N.At,
+                 N.Kind == Op::Api ? ir::ApiNode(N).row().DstSpace
+                                   : api::Space::Unknown);
     }
   });
 }
@@ -171,13 +181,31 @@ bool Sizers::mayAgree(const Slot &Memory, const Slots &Own,
          (areRelated(Own, Used) && !llvm::all_of(Used, IsOfAnyObject));
 }
 
-std::optional<BorrowedSize> Sizers::findBorrowed(const ir::Function &F,
-                                                 const Site &At) const {
+static const Node *callAt(const ir::Function &F, const Site &At) {
   const Node *Found = nullptr;
   ir::forEachNode(F.Body, [&](const Node &N) {
-    if (N.Kind == Op::Api && N.At.key() == At.key())
+    if (N.Kind == Op::Api && N.At.key() == At.key() &&
+        !ir::ApiNode(N).arguments().empty())
       Found = &N;
   });
+  return Found;
+}
+
+bool Sizers::mayHold(const ir::Function &F, const Site &At,
+                     api::Space Of) const {
+  const Node *Free = callAt(F, At);
+  const std::optional<Slot> Memory =
+      Free ? Body(F, Code).slotReadBy(ir::ApiNode(*Free).arguments()[0])
+           : std::nullopt;
+  auto Known = Memory ? Allocations.find(*Memory) : Allocations.end();
+  return Known != Allocations.end() &&
+         llvm::any_of(Known->second,
+                      [&](const Allocation &Each) { return Each.Of == Of; });
+}
+
+std::optional<BorrowedSize> Sizers::findBorrowed(const ir::Function &F,
+                                                 const Site &At) const {
+  const Node *Found = callAt(F, At);
   if (!Found)
     return std::nullopt;
   const Body Text(F, Code);
@@ -188,8 +216,7 @@ std::optional<BorrowedSize> Sizers::findBorrowed(const ir::Function &F,
     if (Role == api::Role::Width) {
       Used = Text.countsIn(Argument);
     } else if (Role == api::Role::Dst || Role == api::Role::Src) {
-      const Node *Place = placeOf(Argument);
-      std::optional<Slot> Memory = Place ? Text.slotAt(*Place) : std::nullopt;
+      const std::optional<Slot> Memory = Text.slotReadBy(Argument);
       // Memory of unknown origin may well have this size.
       if (!Memory || !Allocations.count(*Memory))
         return std::nullopt;

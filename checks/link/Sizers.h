@@ -42,11 +42,16 @@ public:
   std::optional<BorrowedSize> findBorrowed(const ir::Function &F,
                                            const Site &At) const;
 
+  /// Whether the field or global that the free at \p At in \p F is given gets
+  /// memory of the space \p Of anywhere.
+  bool mayHold(const ir::Function &F, const Site &At, api::Space Of) const;
+
 private:
   using Slots = std::set<Slot>;
   struct Allocation {
     Slots Sizes;
     Site At;
+    api::Space Of;
   };
   class Body;
 

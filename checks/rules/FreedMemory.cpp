@@ -1,5 +1,6 @@
 // cuda-freed-memory
 #include "diagnose/Rule.h"
+#include "diagnose/Sight.h"
 
 namespace cudatidy::rules {
 
@@ -87,10 +88,15 @@ static void checkFree(Context &C, const Frees &All, const Release &Free) {
   };
   if (cannotFree(*Free.Call, B)) {
     // A flag chooses between two frees, and may have chosen the allocation.
-    if (llvm::any_of(C.Run.all<Release>(), [&](const Release &Other) {
-          return Other.Memory.Into == P.Into && !cannotFree(*Other.Call, B) &&
-                 excludeEachOther(Other.Guards.get(), Free.Guards.get());
-        }))
+    if (llvm::any_of(C.Run.all<Release>(),
+                     [&](const Release &Other) {
+                       return Other.Memory.Into == P.Into &&
+                              !cannotFree(*Other.Call, B) &&
+                              excludeEachOther(Other.Guards.get(),
+                                               Free.Guards.get());
+                     }) ||
+        (Free.Guards &&
+         C.sight().sizers().mayHold(*Free.In, Free.At, Free.Call->DstSpace)))
       return;
     static constexpr const char *Spaces[] = {"", "pageable host", "pinned",
                                              "device", "managed"};

@@ -373,8 +373,12 @@ static void checkTransfer(Context &C, const Transfer &T,
         return;
   if (checkSizeOfType(C, T, Wrong) || !HasRoom)
     return;
+  // Where a copy starts and how far it goes are mistakes of their own.
   for (const Side &Each : sidesOf(T))
-    if (checkSliceOffset(C, T, Each, Products) || checkForeignSize(C, T, Each))
+    if (checkSliceOffset(C, T, Each, Products))
+      break;
+  for (const Side &Each : sidesOf(T))
+    if (checkForeignSize(C, T, Each))
       return;
   if (C.isStrict(T))
     checkStrictly(C, T);

@@ -129,3 +129,8 @@ void secondHalves(char *d, const char *h, const int *sides, int faces, size_t ea
     cudaDeviceSynchronize();
   }
 }
+
+// A table of pointers to `T` whose last entry is known to hold other data.
+template <typename T> void loadScales(float *scales, T **table, size_t n) {
+  cudaMemcpy(scales, table[7], n * sizeof(float), cudaMemcpyHostToDevice);
+}

@@ -84,3 +84,24 @@ public:
   void make() { if (pinned) cudaMallocHost(&extra, 64); }
   void drop() { if (pinned) cudaFreeHost(extra); else delete[] extra; }
 };
+
+// The flag that chose the allocation is lost, and its other branch frees nothing.
+void notify(int *);
+struct Staging {
+  float *data;
+  int pinned;
+  void make(size_t n, bool pin) {
+    pinned = pin;
+    if (pinned) cudaMallocHost(&data, n * sizeof(float));
+    else data = (float *)malloc(n * sizeof(float));
+  }
+  void unpin() {
+    if (pinned) cudaFreeHost(data);
+  }
+};
+void pageableStaging(size_t n) {
+  Staging s;
+  s.make(n, false);
+  notify(&s.pinned);
+  s.unpin();
+}

@@ -115,3 +115,16 @@ void unlikeEntries(int which) {
     cudaMemset(d, 0, sizes[which][0]);
   }
 }
+
+// A short loop makes no more passes where code out of sight may change its counter.
+struct Watch { size_t *step; };
+void attach(Watch *);
+void watchedCounter(float *d) {
+  float *table = new float[24];
+  size_t step = 0;
+  Watch w{&step};
+  attach(&w);
+  for (int round = 0; round < 100; ++round)
+    for (step = 0; step < 3; ++step)
+      cudaMemcpy(d, table + step * 8, 8 * sizeof(float), cudaMemcpyHostToDevice);
+}

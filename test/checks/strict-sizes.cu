@@ -77,6 +77,20 @@ void firstRowOfMany(float *d, int columns, int rows) {
 }
 
 // A test of a product says nothing about one of its factors.
+void haloOfVolume(float *d, int x, int y, int room, int mode) {
+  int halo = 2;
+  for (int i = 0; i < mode; ++i) halo = room / (x + i);
+  float *h = new float[x];
+  if (halo * y > room) return;
+  cudaMemcpy(h, d, size_t(halo) * x * sizeof(float), cudaMemcpyDeviceToHost);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'cudaMemcpy' goes on for 'halo' times the bytes that 'h' has
+}
+void mayChange(int &);
+static void fetchBatch(float *h, const float *d, int batch, size_t each) {
+  mayChange(batch);
+  cudaMemcpy(h, d, batch * each * sizeof(float), cudaMemcpyDeviceToHost);
+}
+void fetchOne(const float *d, size_t each) { fetchBatch(new float[each], d, 1, each); }
 void sliceOfVolume(float *d, int x, int y, int z) {
   float *h = new float[size_t(x) * y * z];
   for (int i = 0; i < x * y * z; ++i) h[i] = 1;

@@ -46,6 +46,13 @@ TEST(Calls, AreFoundInEachSpelling) {
               ElementsAre(3));
 }
 
+TEST(Guess, TakesSwitchesForCudaThatAreNotTheCompilers) {
+  Sample Code("#if _CUDA_ENABLED || _WITHGPU || _NVHPC_CUDA || __CUDA__\n"
+              "#endif\n");
+  EXPECT_THAT(Guesser(Code.File, Code.Tools).first().Macros,
+              ElementsAre("_CUDA_ENABLED", "_WITHGPU"));
+}
+
 TEST(Calls, AreNotDeclarationsOrDeadText) {
   EXPECT_THAT(
       callLines("int cudaMemset(void *p, int, size_t);\n"

@@ -163,8 +163,11 @@ bool switchesCudaOn(StringRef Macro) {
   if (!Words.empty() &&
       is_contained({"ENABLED", "FOUND", "SUPPORT", "AVAILABLE"}, Words.back()))
     Words.pop_back();
-  return !Macro.starts_with("_") && !Words.empty() &&
-         is_contained({"CUDA", "GPU"}, Words.back()) &&
+  const bool IsCompilers = Macro.starts_with("__") || Macro.starts_with("_NV");
+  return !IsCompilers && !Words.empty() &&
+         is_contained(
+             {"CUDA", "GPU", "USECUDA", "USEGPU", "WITHCUDA", "WITHGPU"},
+             Words.back()) &&
          none_of(Words, [](StringRef Word) {
            return is_contained({"NO", "NOT", "NON", "WITHOUT", "DISABLE",
                                 "SKIP", "FAKE", "EMULATE", "DEBUG"},

@@ -42,7 +42,7 @@ std::vector<std::string> templateNames(llvm::StringRef Name);
 bool isTemplate(llvm::StringRef Path);
 
 /// Whether \p Macro is named as builds name the switch for their CUDA code:
-/// USE_CUDA, WITH_GPU, CUDA_ENABLED.
+/// USE_CUDA, WITH_GPU, _CUDA_ENABLED.
 bool switchesCudaOn(llvm::StringRef Macro);
 
 /// Fills in a CMake, Meson or Autoconf template as for a plain CUDA build.
