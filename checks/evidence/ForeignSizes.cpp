@@ -79,9 +79,13 @@ bool areUnrelated(const Event &Op, const Size &Room, const Size &Used) {
       });
     });
   };
-  return isMadeOfVariables(Room) && isMadeOfVariables(Used) &&
-         !isAnyTested(Op, valueOf(Room.Shape)) && HasOwnFactor(Used, Room) &&
-         HasOwnFactor(Room, Used);
+  // Beside a count, a variable in bytes may be the same size.
+  auto IsScaled = [](const Size &Bytes) {
+    return Bytes.Shape.asTerm() && sizeOfIn(*Bytes.Shape.asTerm());
+  };
+  return IsScaled(Room) == IsScaled(Used) && isMadeOfVariables(Room) &&
+         isMadeOfVariables(Used) && !isAnyTested(Op, valueOf(Room.Shape)) &&
+         HasOwnFactor(Used, Room) && HasOwnFactor(Room, Used);
 }
 
 bool isSizedForOther(const Survey &C, const Transfer &T, const Endpoint &Is) {

@@ -60,10 +60,15 @@ static void checkSide(Context &C, const Transfer &T, const Side &Each) {
     bool Members = Constant && *Constant > PointerBytes &&
                    !provablyExceeds(Bytes + P.Offset.Shape, B.Bytes.Shape);
     bool OfData = Peer.Kind != Element::Pointer && dataTypeOf(T.Width);
+    // Whatever its pointer's type, it was allocated as such data.
+    const Step *Allocated = dataTypeOf(B.Bytes);
+    bool HoldsData =
+        OfData && Allocated && Allocated->Name == dataTypeOf(T.Width)->Name;
     if (IsVariable
             ? ClaimedOnDevice ||
                   (OfData && !Members && Constant != PointerBytes)
-            : OfData && (dataTypeOf(T.Width)->Name + " *").str() == P.To.Name) {
+            : OfData && !HoldsData &&
+                  (dataTypeOf(T.Width)->Name + " *").str() == P.To.Name) {
       Suspicion &S = report(
           C, T, Each,
           phrase("{it} is {0}, not the data that {1} is to {2}",

@@ -153,8 +153,9 @@ static void checkAll(Context &C) {
     if (T.OnDevice || isFortran(T.In) || isUnrelatedHostMemory(T, C) ||
         T.has(api::WidthIsLimit))
       continue;
-    // A library's count is an `int`, whatever its caller has.
-    const bool IsStrict = C.isStrict(T) && !T.has(api::LibraryCount);
+    // A library's count is an `int` anyway, and shared memory is small.
+    const bool IsStrict = C.isStrict(T) && !T.has(api::LibraryCount) &&
+                          T.Does != api::Action::Bind;
     if (IsStrict && !Wide)
       Wide = wideProducts(C);
     for (const Size *Each : {&T.Width, &T.Dst.Linear.Offset,

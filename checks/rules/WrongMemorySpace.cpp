@@ -1,5 +1,6 @@
 // cuda-wrong-memory-space
 #include "diagnose/Rule.h"
+#include "llvm/Support/Regex.h"
 
 namespace cudatidy::rules {
 
@@ -39,6 +40,16 @@ static bool hasAlternative(const Context &C, const Buffer &B) {
          });
 }
 
+/// OpenACC and OpenMP run plain loops, and what those call, on the device.
+static bool mayBeOffloaded(const Event &Op) {
+  static const llvm::Regex Directive(
+      "(#[ \t]*pragma|_Pragma)[ \t(\"]*(acc|omp[ \t]+target)[ \t]");
+  for (const Activation *Run = Op.During; Run; Run = Run->Caller)
+    if (Directive.match(Run->Function->Extent.text()))
+      return true;
+  return false;
+}
+
 static void checkHost(Context &C) {
   llvm::DenseMap<const Buffer *, Site> First;
   for (const HostUse &Use : C.Run.all<HostUse>()) {
@@ -46,7 +57,7 @@ static void checkHost(Context &C) {
     if (isFortran(Use.In) || !isBeyondHost(C, Use.Where) ||
         First.try_emplace(Use.Where.Into.get(), Use.At).first->second.key() !=
             Use.At.key() ||
-        hasAlternative(C, *Use.Where.Into))
+        hasAlternative(C, *Use.Where.Into) || mayBeOffloaded(Use))
       continue;
     report(C, Use, Use.Where,
            phrase("the host {0} {1}, which is device memory",

@@ -57,6 +57,10 @@ void wrapped(float *d) {
   cudaMemcpy(header, d, (unsigned char)tagged, cudaMemcpyDeviceToHost);
 }
 
+void stagedForItsTwin(const float *d, size_t count, size_t total) {
+  float *kept = new float[count];
+  cudaMemcpy(kept, d, total, cudaMemcpyDeviceToHost);
+}
 void stagedForAnother(const char *d, size_t bytes, size_t normBytes) {
   char *kept = new char[normBytes];
   cudaMemcpy(kept, d, bytes, cudaMemcpyDeviceToHost);

@@ -34,3 +34,9 @@ void tables(float *d, float **pointers, int w, int h) {
   cudaMemcpy(d, rows[0], w * sizeof(float), cudaMemcpyHostToDevice);
   cudaMemcpy(pointers, rows, h * sizeof(float *), cudaMemcpyHostToDevice);
 }
+
+void declaredAsTable(float *d, size_t n) {
+  float **flat;
+  cudaMallocHost((void **)&flat, n * sizeof(float));
+  cudaMemcpy(d, &flat[0], n * sizeof(float), cudaMemcpyHostToDevice);
+}

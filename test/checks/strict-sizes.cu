@@ -142,3 +142,9 @@ void firstOnly(int *bins, int *sum, int *offsets, int n) {
   cudaMemset(offsets, 0, sizeof(int));
   ends<<<1, n>>>(offsets);
 }
+
+__global__ void stage(float *out) {
+  extern __shared__ float tile[];
+  out[threadIdx.x] = tile[threadIdx.x];
+}
+void sharedIsSmall(float *out, int x, int y, int every) { stage<<<1, 32, x * y / every * sizeof(float)>>>(out); }

@@ -75,3 +75,17 @@ void askedFirst(const cudaDeviceProp &gpu) {
   if (gpu.pageableMemoryAccess) p = (float *)malloc(64); else cudaMallocManaged(&p, 64);
   zero<<<1, 16>>>(p);
 }
+
+static float square(const float *p, int i) { return p[i] * p[i]; }
+void withOpenAcc(int n) {
+  float *d;
+  cudaMalloc(&d, n * sizeof(float));
+#pragma acc parallel loop deviceptr(d)
+  for (int i = 0; i < n; ++i) d[i] = square(d, i);
+}
+void withOpenMp(int n) {
+  float *d;
+  cudaMalloc(&d, n * sizeof(float));
+  _Pragma("omp target teams loop is_device_ptr(d)")
+  for (int i = 0; i < n; ++i) d[i] = 0;
+}
