@@ -84,8 +84,8 @@ NamespaceDecl *Guesses::homeOf(NamedDecl *Type) {
   return Home;
 }
 
-NamedDecl *Guesses::classTemplate(StringRef Name) {
-  NamedDecl *&Known = Templates[Name];
+NamedDecl *Guesses::classTemplate(StringRef Name, StringRef MemberType) {
+  NamedDecl *&Known = Templates[(Name + "::" + MemberType).str()];
   if (Known)
     return Known;
   DeclContext *Unit = Context.getTranslationUnitDecl();
@@ -97,6 +97,14 @@ NamedDecl *Guesses::classTemplate(StringRef Name) {
   Template->setAccess(AS_public);
   Pattern->setDescribedClassTemplate(Template);
   define(Pattern);
+  if (!MemberType.empty()) {
+    auto *Member = TypedefDecl::Create(
+        Context, Pattern, {}, {}, &Context.Idents.get(MemberType),
+        Context.getTrivialTypeSourceInfo(
+            compat::typeOfRecord(Context, type(MemberType))));
+    Member->setAccess(AS_public);
+    Pattern->addDecl(Member);
+  }
   return Known = Template;
 }
 
@@ -168,7 +176,7 @@ NamedDecl *Guesses::declareLast(const NameUse &Use) {
   case NameUse::Type:
     return type(Name);
   case NameUse::ClassTemplate:
-    return HasTemplates ? classTemplate(Name) : value(Name);
+    return HasTemplates ? classTemplate(Name, Use.MemberType) : value(Name);
   case NameUse::Imported:
     return nullptr;
   }

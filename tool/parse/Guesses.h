@@ -34,7 +34,8 @@ private:
   /// The class or function of a described library that \p Use names, or null.
   clang::NamedDecl *standIn(const NameUse &Use);
   clang::NamedDecl *value(llvm::StringRef Name);
-  clang::NamedDecl *classTemplate(llvm::StringRef Name);
+  clang::NamedDecl *classTemplate(llvm::StringRef Name,
+                                  llvm::StringRef MemberType);
   clang::NamedDecl *scope(const NameUse &Use);
   clang::RecordDecl *record(llvm::StringRef Name, clang::DeclContext *Parent);
   void define(clang::RecordDecl *Record);

@@ -123,6 +123,10 @@ NameUse useOfName(const Words &File, int Index) {
   Use.Kind = File[Last + 1].is("::")
                  ? NameUse::Type
                  : kindOf(File, First - File[First - 1].is("::"), Last);
+  if (int End = File.argumentsEnd(Last + 1);
+      Use.Kind == NameUse::ClassTemplate && File[End + 1].is("::") &&
+      File[End + 2].isName() && isType(File, First, End + 2))
+    Use.MemberType = File[End + 2].Text;
   return Use;
 }
 

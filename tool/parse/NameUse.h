@@ -23,6 +23,8 @@ struct NameUse {
   size_t Position = 0;
   /// What the last one is.
   KindType Kind = Value;
+  /// For a class template, the `Ptr` of `Cloud<T>::Ptr` if that is a type.
+  llvm::StringRef MemberType = {};
 
   bool isScope() const { return Position + 1 < Path.size(); }
   bool namesType() const { return Kind == Type || Kind == ClassTemplate; }
