@@ -71,7 +71,9 @@ private:
   std::vector<const Suspicion *> Faults;
   Callers Calls;
   /// The functions that were entry points, and that were run in any way.
-  llvm::DenseSet<const ir::Function *> Roots, Entered, EnteredKernels;
+  llvm::DenseSet<const ir::Function *> Roots, Entered;
+  /// How many entry points were like each.
+  llvm::DenseMap<const ir::Function *, unsigned> EnteredLike;
   /// The keys of those roots of which each module that includes them has a
   /// copy.
   std::set<std::pair<llvm::StringRef, Site::Key>> SharedRoots;
@@ -156,8 +158,10 @@ void Driver::enterAside(const ir::Function &F, bool ForOrder) {
 /// Another instantiation with the same types has shown all that \p F can.
 bool Driver::isLikeOneEntered(const ir::Function &F) {
   const engine::Program::Summary &About = Code.about(F);
-  return About.Like && About.isMostlyArithmetic() &&
-         !EnteredKernels.insert(About.Like).second;
+  return About.Like && !About.HasChecks &&
+         ++EnteredLike[About.Like] > (F.IsKernel && About.isMostlyArithmetic()
+                                          ? 1
+                                          : limits::LikeInstantiations);
 }
 
 void Driver::enterOnce(const Functions &Wave) {
@@ -225,9 +229,11 @@ void Driver::enterAll() {
   }));
   // Its callers' values may hide what a wrapper shows when its file is alone.
   enterOnce(Those([&](auto *F) { return Code.isWrapperForOthers(*F); }));
+  std::map<Site::Key, unsigned> RunsOfText;
   for (const ir::Function *F : Relevant)
     if (mayHideRace(*F) &&
-        (F->IsInternal || SharedRoots.emplace(F->Key, F->At.key()).second))
+        (F->IsInternal || SharedRoots.emplace(F->Key, F->At.key()).second) &&
+        (!F->At || ++RunsOfText[F->At.key()] <= limits::LikeInstantiations))
       enterAside(*F, /*ForOrder=*/true);
   std::set<std::pair<llvm::StringRef, Site::Key>> Judged;
   for (const ir::Function *F : Relevant)

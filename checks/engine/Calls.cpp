@@ -161,10 +161,16 @@ void Interpreter::launch(const ir::Function *Kernel, ir::CallNode Call,
       for (const Value &V : Own.Arguments)
         useAll(V, S);
   }
+  llvm::SaveAndRestore Until(SkimsUntil, Spent + limits::StepsOfOneKernel);
   if (Skims ? Active.contains(Kernel) ||
+                  isOneInstanceTooMany(*Kernel, Paths, Values) ||
                   Skimmed[About.Like] > limits::StepsOfOneKernel
-            : !shouldFollow(Call, *Kernel, Paths, Values))
+            : !shouldFollow(Call, *Kernel, Paths, Values)) {
+    for (auto [S, Own] : llvm::zip(Paths, Given))
+      for (const Value &V : Own.Arguments)
+        useAll(V, S);
     return;
+  }
   const int64_t Before = Spent;
   States OnDevice(Paths.begin(), Paths.end());
   llvm::SaveAndRestore Device(Thread, &Shape);
@@ -257,7 +263,7 @@ bool Interpreter::shouldFollow(const Node &N, const ir::Function &Callee,
                                llvm::ArrayRef<State> Paths,
                                llvm::ArrayRef<std::vector<Value>> Values) {
   const Program::Summary &About = W.Code.about(Callee);
-  if (Active.contains(&Callee))
+  if (Active.contains(&Callee) || isOneInstanceTooMany(Callee, Paths, Values))
     return false;
   if (Active.size() >=
       (W.Learning ? limits::WriterCallDepth : limits::CallDepth)) {

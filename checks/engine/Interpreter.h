@@ -241,6 +241,9 @@ private:
                 State &S);
 
   // Kernels.cpp
+  bool isOneInstanceTooMany(const ir::Function &Callee,
+                            llvm::ArrayRef<State> Paths,
+                            llvm::ArrayRef<std::vector<Value>> Values);
   bool isGivenPitch(llvm::ArrayRef<State> Paths,
                     llvm::ArrayRef<std::vector<Value>> Values) const;
   /// On the device: whether any argument leads beyond the kernel's variables.
@@ -278,6 +281,12 @@ private:
   bool Skims = false;
   /// The steps that each such kernel has taken, with its like instantiations.
   llvm::DenseMap<const ir::Function *, int64_t> Skimmed;
+  /// The value of Spent at which the skimming in hand ends.
+  int64_t SkimsUntil = limits::StepsOfOneKernel;
+  /// Those that have been followed, by the one that they are like.
+  llvm::DenseMap<const ir::Function *,
+                 llvm::SmallVector<const ir::Function *, 4>>
+      Instances;
   /// The launch that is being followed, once for each path.
   llvm::SmallVector<Launch *, 2> Running;
   const ir::Function *Root = nullptr;

@@ -29,6 +29,22 @@ bool Interpreter::isGivenPitch(
   return false;
 }
 
+/// A switch over a template's numbers launches the same kernel many times.
+bool Interpreter::isOneInstanceTooMany(
+    const ir::Function &Callee, llvm::ArrayRef<State> Paths,
+    llvm::ArrayRef<std::vector<Value>> Values) {
+  const Program::Summary &About = W.Code.about(Callee);
+  if (!About.Like || !About.Relevant || About.HasChecks)
+    return false;
+  auto &Known = Instances[About.Like];
+  if (llvm::is_contained(Known, &Callee))
+    return false;
+  if (Known.size() == limits::LikeInstantiations)
+    return !isGivenPitch(Paths, Values);
+  Known.push_back(&Callee);
+  return false;
+}
+
 bool Interpreter::isGivenHostsMemory(llvm::ArrayRef<Value> Arguments) const {
   return llvm::any_of(Arguments, [&](const Value &V) {
     if (V.Kind != Value::Address)

@@ -241,7 +241,7 @@ void Interpreter::runOnEach(const Node &N, State &S) {
 }
 
 void Interpreter::run(const Node &N, States &Paths) {
-  if (!spend(Paths.size())) {
+  if (!spend(Paths.size()) || (Skims && Spent > SkimsUntil)) {
     Paths.clear();
     Current->Jumps.clear();
     return;

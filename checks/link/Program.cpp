@@ -43,7 +43,7 @@ static std::string signatureOf(const ir::Function &F) {
 
 Program::Program(llvm::ArrayRef<const ir::Module *> Modules)
     : Modules(Modules), Names(Modules), Disputed(Modules) {
-  llvm::StringMap<const ir::Function *> Kernels;
+  llvm::StringMap<const ir::Function *> Signatures;
   for (const ir::Module *M : Modules) {
     llvm::DenseMap<std::pair<const SourceFile *, unsigned>, unsigned> Written;
     Streams.IsWhole |= M->HasMain;
@@ -53,8 +53,8 @@ Program::Program(llvm::ArrayRef<const ir::Module *> Modules)
       About.HasChecks = llvm::any_of(F.Locals, [](const ir::Variable &Var) {
         return Var.Declared != api::Unit::Unknown;
       });
-      if (F.IsKernel)
-        About.Like = Kernels.try_emplace(signatureOf(F), &F).first->second;
+      if (F.IsKernel || F.Key.contains('<'))
+        About.Like = Signatures.try_emplace(signatureOf(F), &F).first->second;
       About.IsRepeat = F.At && ++Written[{F.At.File, F.At.Offset}] >
                                    limits::CountedInstantiations;
     }

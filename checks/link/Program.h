@@ -61,7 +61,9 @@ public:
     unsigned QueuedMoves = 0;
     /// Many instantiations of the same template come before it.
     bool IsRepeat = false;
-    /// For a kernel: the first with the same text and types of parameters.
+    /// For a kernel or an instantiation: the first with the same text and types
+    /// of
+    /// parameters.
     const ir::Function *Like = nullptr;
 
     /// Large, and with nothing to check but the memory that it uses.

@@ -57,10 +57,13 @@ constexpr uint64_t CheapHelper = 1000;
 /// the code that leads to those.
 constexpr uint64_t SmallProgram = 20'000;
 /// In a large kernel that has no pitch and no copy: the nodes of a function
-/// that is run for its values, and the steps after which a further launch is
-/// known only by its arguments.
+/// that is run for its values, and the steps after which the rest of it, and a
+/// further launch, is known only by its arguments.
 constexpr uint64_t CheapDeviceHelper = 200;
 constexpr int64_t StepsOfOneKernel = 20'000;
+/// Instantiations of one template for the same types that one entry point
+/// follows, and that are entry points, if they lead to launches and no more.
+constexpr unsigned LikeInstantiations = 4;
 /// An object with more cells, or a list with more items, is a table of data.
 constexpr size_t Cells = 256, ListItems = 64;
 /// Pointers through which code that is out of sight is taken to write.

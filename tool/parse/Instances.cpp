@@ -1,6 +1,7 @@
 #include "parse/Instances.h"
 #include "api/Api.h"
 #include "parse/Tokens.h"
+#include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 #include "clang/Sema/Sema.h"
@@ -11,7 +12,7 @@ using namespace clang;
 namespace cudatidy {
 namespace {
 
-constexpr unsigned MaxInstances = 32;
+constexpr unsigned MaxInstances = 32, MaxKernels = 8;
 
 bool hasNumberArgument(const FunctionDecl *Instance) {
   const TemplateArgumentList *All = Instance->getTemplateSpecializationArgs();
@@ -32,7 +33,9 @@ class InstanceLimit : public SemaConsumer {
         Actions->SourceMgr.isInSystemHeader(Pattern->getLocation()))
       return;
     // With no body, one that takes a lambda would be an error.
-    if (++Counts[Pattern] > MaxInstances && isSpare(Pattern) &&
+    const unsigned Limit =
+        Instance->hasAttr<CUDAGlobalAttr>() ? MaxKernels : MaxInstances;
+    if (++Counts[Pattern] > Limit && isSpare(Pattern) &&
         !Actions->isExternalWithNoLinkageType(Instance))
       Pending.pop_back();
   }
