@@ -4,6 +4,7 @@
 
 #include "link/Outline.h"
 #include "llvm/ADT/StringRef.h"
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -32,11 +33,38 @@ struct Prelude {
   bool SkipSystemBodies = true;
 };
 
+/// A header that may be read before a file, and so once for several files.
+struct OpeningHeader {
+  enum KindType : uint8_t {
+    /// The project's. Name is its path.
+    Own,
+    /// The same with no guard, so its next #include must be passed over.
+    Unguarded,
+    /// The system's or a missing one, as the #include spells it.
+    Foreign,
+    /// The same, and it may come before any other.
+    Movable,
+  };
+  using Key = std::pair<llvm::StringRef, uint64_t>;
+
+  std::string Name;
+  KindType Kind = Own;
+  /// Roughly, in milliseconds.
+  unsigned Cost = 0;
+  /// A hash of which files its own #include lines lead to.
+  uint64_t Reads = 0;
+
+  bool isOwn() const { return Kind <= Unguarded; }
+  Key key() const { return {Name, Reads}; }
+};
+
 struct Job {
   std::string Path;
   Prelude Start;
   /// Clang flags that leave the prelude as it is.
   std::vector<std::string> Arguments;
+  /// Extras that were taken out of the prelude, and that the file may need.
+  std::vector<std::string> Extras;
   std::vector<InferredHeader> Inferred;
   /// Macros that are undefined again as soon as they are defined.
   std::vector<std::string> Withheld;
@@ -45,6 +73,8 @@ struct Job {
   /// Takes each of the user's functions to be for both host and device. nvcc
   /// merges the targets of a function's declarations, where Clang must match.
   bool BothTargets = false;
+  /// It changes only how long the parse takes, and is asked only on a miss.
+  std::function<std::vector<OpeningHeader>()> Opening;
 };
 
 struct ParseError {
@@ -95,8 +125,8 @@ template <class Archive> void fields(Archive &A, Prelude &P) {
     P.SkipSystemBodies);
 }
 template <class Archive> void fields(Archive &A, Job &J) {
-  A(J.Path, J.Start, J.Arguments, J.Inferred, J.Withheld, J.Architecture,
-    J.BothTargets);
+  A(J.Path, J.Start, J.Arguments, J.Extras, J.Inferred, J.Withheld,
+    J.Architecture, J.BothTargets);
 }
 template <class Archive> void fields(Archive &A, ParseError &E) {
   A(E.Path, E.Line, E.Column, E.Message);

@@ -10,6 +10,7 @@
 #include "parse/Recovery.h"
 #include "parse/SourceFileSystem.h"
 #include "parse/StandIns.h"
+#include "parse/Stepper.h"
 #include "support/Paths.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
@@ -48,6 +49,7 @@ class BodySkipper : public ASTConsumer {
 struct Lowering {
   api::Libraries User;
   DisabledText Disabled;
+  bool OnlyUsed = false;
   std::unique_ptr<ir::Module> Module;
   LoweringRemarks Remarks;
   std::set<std::string> ImpliedHeaders;
@@ -60,7 +62,8 @@ public:
   void HandleTranslationUnit(ASTContext &Context) override {
     // The prelude holds no code of the user's; listing it would load it all.
     Context.getTranslationUnitDecl()->setHasExternalLexicalStorage(false);
-    Step.Module = lower(Context, Step.User, Step.Disabled, Step.Remarks);
+    Step.Module =
+        lower(Context, Step.User, Step.Disabled, Step.Remarks, Step.OnlyUsed);
     for (const auto &[At, Message] : Step.Remarks.Warnings) {
       PresumedLoc Place = Context.getSourceManager().getPresumedLoc(At, false);
       Result.Warnings.push_back({realPath(Place.getFilename()), Place.getLine(),
@@ -171,11 +174,20 @@ protected:
   Parsed &Result;
 };
 
+/// Runs the parser in place of Clang's own loop.
+using Driver = llvm::function_ref<void(CompilerInstance &)>;
+
 class LowerAction : public Tolerant<ASTFrontendAction> {
 public:
   LowerAction(const Job &Work, SourceFileSystem &Disk, Lowering &Step,
-              Parsed &Result)
-      : Tolerant(Result), Work(Work), Disk(Disk), Step(Step) {}
+              Parsed &Result, Driver Drive)
+      : Tolerant(Result), Work(Work), Disk(Disk), Step(Step), Drive(Drive) {}
+
+  void ExecuteAction() override {
+    if (Drive)
+      return Drive(getCompilerInstance());
+    ASTFrontendAction::ExecuteAction();
+  }
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
@@ -198,6 +210,7 @@ private:
   const Job &Work;
   SourceFileSystem &Disk;
   Lowering &Step;
+  Driver Drive;
 };
 
 /// Drops the lists that serve only diagnostics about the prelude itself. Each
@@ -326,38 +339,106 @@ std::vector<TextRange> copiesIn(const ir::Module &Module) {
   return Ranges;
 }
 
-Parsed parseMended(const Job &Work, StringRef Precompiled,
-                   std::vector<Dependency> &Needs,
-                   std::optional<StringRef> Unsaved, const Mends &Applied) {
+/// One run of Clang, and what comes of it.
+class Run : public SharedParse {
+public:
+  Run(const Job &Work, StringRef Precompiled, std::optional<StringRef> Unsaved,
+      Mends Applied = {})
+      : First(Work), Precompiled(Precompiled), Unsaved(Unsaved),
+        Applied(std::move(Applied)),
+        Disk(llvm::makeIntrusiveRefCnt<SourceFileSystem>(
+            Work, Precompiled, Unsaved, this->Applied.Edits)) {}
+
+  Parsed alone(std::vector<Dependency> &Needs) {
+    compile(First.Path, nullptr);
+    return conclude(First, Needs);
+  }
+
+  void share(ArrayRef<const Job *> All,
+             llvm::function_ref<void(SharedParse &)> Use) {
+    for (const Job *Each : All)
+      Disk->expect(*Each);
+    Disk->addFile(SourceFileSystem::RootFile, Stepper::rootText());
+    compile(SourceFileSystem::RootFile, [&](CompilerInstance &Compiler) {
+      Steps.emplace(Compiler);
+      Use(*this);
+      Steps.reset();
+    });
+  }
+
+  bool include(const OpeningHeader &Header, const Job &For) override {
+    Disk->inferAs(For);
+    if (!Header.isOwn())
+      return Steps->parse("#include <" + Header.Name + ">\n");
+    if (!Steps->parse("#include \"" + Header.Name + "\"\n"))
+      return false;
+    if (Header.Kind == OpeningHeader::Unguarded)
+      Steps->skipOnce(Header.Name);
+    return true;
+  }
+
+  std::optional<Parsed> finish(const Job &Work,
+                               std::vector<Dependency> &Needs) override {
+    Disk->inferAs(Work);
+    for (const std::string &Header : Work.Extras)
+      if (!include({Header, OpeningHeader::Movable}, Work))
+        return std::nullopt;
+    const std::string Described = standInsFor(Step.User);
+    if (errorToBool(api::userLibraries(Work.Path, *Disk).moveInto(Step.User)) ||
+        standInsFor(Step.User) != Described || !Steps->finishWith(Work.Path) ||
+        llvm::is_contained(Result.FilesWithErrors, SourceFileSystem::RootFile))
+      return std::nullopt;
+    return conclude(Work, Needs);
+  }
+
+private:
+  std::vector<std::string> commandFor(StringRef Path) const;
+  void compile(StringRef Path, Driver Drive);
+  Parsed conclude(const Job &Work, std::vector<Dependency> &Needs);
+
+  const Job &First;
+  StringRef Precompiled;
+  std::optional<StringRef> Unsaved;
+  Mends Applied;
+  IntrusiveRefCntPtr<SourceFileSystem> Disk;
+  Parsed Result;
+  Lowering Step;
+  std::optional<Stepper> Steps;
+};
+
+std::vector<std::string> Run::commandFor(StringRef Path) const {
   std::vector<std::string> Command =
-      Precompiled.empty() ? commandOf(Work.Start) : Work.Start.Command;
-  if (Work.Start.Lang != Language::C) {
+      Precompiled.empty() ? commandOf(First.Start) : First.Start.Command;
+  if (First.Start.Lang != Language::C) {
     if (Precompiled.empty())
       addInclude(Command, SourceFileSystem::GuessesFile);
     addInclude(Command, SourceFileSystem::DescribedFile);
   }
-  llvm::append_range(Command, Work.Arguments);
+  if (Path == First.Path)
+    for (const std::string &Header : First.Extras)
+      addInclude(Command, Header);
+  llvm::append_range(Command, First.Arguments);
   for (const std::string &Header : Applied.Headers)
     addInclude(Command, Header);
   if (Applied.Headers.count("hip/hip_runtime_api.h"))
     Command.emplace_back("-D__HIP_PLATFORM_AMD__");
   Command.push_back(("-iquote" + SourceFileSystem::QuotedFolder).str());
   Command.push_back(("-I" + SourceFileSystem::AngledFolder).str());
-  if (Work.Architecture && Work.Start.Lang == Language::Hip)
+  if (First.Architecture && First.Start.Lang == Language::Hip)
     Command.push_back(std::string("-D") + HipDeviceMacro);
-  else if (Work.Architecture)
+  else if (First.Architecture)
     Command.push_back(std::string("-D") + ArchitectureMacro + "=" +
-                      std::to_string(Work.Architecture));
-  Command.push_back(Work.Path);
+                      std::to_string(First.Architecture));
+  Command.push_back(Path.str());
+  return Command;
+}
 
-  Parsed Result;
-  Lowering Step;
-  auto Disk = llvm::makeIntrusiveRefCnt<SourceFileSystem>(
-      Work, Precompiled, Unsaved, Applied.Edits);
+void Run::compile(StringRef Path, Driver Drive) {
   Disk->addFile(SourceFileSystem::GuessesFile, Guesses::header());
+  Step.OnlyUsed = First.Start.SkipSystemBodies;
   auto Adjust = [&](CompilerInvocation &Invocation) {
     Invocation.getFrontendOpts().SkipFunctionBodies =
-        Work.Start.SkipSystemBodies;
+        First.Start.SkipSystemBodies;
     if (!Precompiled.empty()) {
       PreprocessorOptions &Options = Invocation.getPreprocessorOpts();
       Options.ImplicitPCHInclude = SourceFileSystem::PreludeFile.str();
@@ -370,22 +451,26 @@ Parsed parseMended(const Job &Work, StringRef Precompiled,
     Disk->beginParse();
     // Read through the parse's own disk, it is one of the result's needs.
     if (llvm::Error Bad =
-            api::userLibraries(Work.Path, *Disk).moveInto(Step.User)) {
+            api::userLibraries(First.Path, *Disk).moveInto(Step.User)) {
       Result.Errors.push_back({"", 0, 0, toString(std::move(Bad))});
       return false;
     }
     Disk->addFile(SourceFileSystem::DescribedFile, standInsFor(Step.User));
     return Result.ErrorCount == 0;
   };
-  Runner(std::make_unique<LowerAction>(Work, *Disk, Step, Result), Adjust)
-      .run(std::move(Command), Disk, Result);
+  Runner(std::make_unique<LowerAction>(First, *Disk, Step, Result, Drive),
+         Adjust)
+      .run(commandFor(Path), Disk, Result);
+}
+
+Parsed Run::conclude(const Job &Work, std::vector<Dependency> &Needs) {
   Disk->addNeedsTo(Needs);
   std::unique_ptr<ir::Module> &Module = Step.Module;
   if (!Module)
-    return Result;
+    return std::move(Result);
   if (Mends Needed = Applied.empty() ? mendsFor(Step, *Disk) : Mends();
       !Needed.empty())
-    return parseMended(Work, Precompiled, Needs, Unsaved, Needed);
+    return Run(Work, Precompiled, Unsaved, std::move(Needed)).alone(Needs);
 
   Module->Path = Work.Path;
   for (SourceFile &File : Module->Files) {
@@ -396,7 +481,7 @@ Parsed parseMended(const Job &Work, StringRef Precompiled,
   Result.Module = ir::serialize(*Module);
   Result.Links = ir::outlineOf(*Module);
   Result.Copies = copiesIn(*Module);
-  return Result;
+  return std::move(Result);
 }
 
 } // namespace
@@ -404,7 +489,12 @@ Parsed parseMended(const Job &Work, StringRef Precompiled,
 Parsed parseWithClang(const Job &Work, StringRef Precompiled,
                       std::vector<Dependency> &Needs,
                       std::optional<StringRef> Unsaved) {
-  return parseMended(Work, Precompiled, Needs, Unsaved, {});
+  return Run(Work, Precompiled, Unsaved).alone(Needs);
+}
+
+void shareParse(ArrayRef<const Job *> All, StringRef Precompiled,
+                llvm::function_ref<void(SharedParse &)> Use) {
+  Run(*All.front(), Precompiled, std::nullopt).share(All, Use);
 }
 
 std::string precompile(const Prelude &Start, std::vector<Dependency> &Needs) {

@@ -15,6 +15,22 @@ Parsed parseWithClang(const Job &Work, llvm::StringRef Precompiled,
                       std::vector<Dependency> &Needs,
                       std::optional<llvm::StringRef> Unsaved = std::nullopt);
 
+/// A parse that several jobs with the same flags begin with. Each goes on from
+/// it in a fork of the process.
+class SharedParse {
+public:
+  virtual ~SharedParse() = default;
+  /// Reads \p Header as \p For would. After false, nothing can be finished.
+  virtual bool include(const OpeningHeader &Header, const Job &For) = 0;
+  /// Nothing if the job has to be parsed alone.
+  virtual std::optional<Parsed> finish(const Job &Work,
+                                       std::vector<Dependency> &Needs) = 0;
+};
+
+/// Calls \p Use, unless Clang cannot start.
+void shareParse(llvm::ArrayRef<const Job *> All, llvm::StringRef Precompiled,
+                llvm::function_ref<void(SharedParse &)> Use);
+
 /// Empty if the prelude has errors.
 std::string precompile(const Prelude &Start, std::vector<Dependency> &Needs);
 

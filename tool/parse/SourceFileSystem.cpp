@@ -58,9 +58,30 @@ SourceFileSystem::SourceFileSystem(const Job &Work, StringRef Precompiled,
     : ProxyFileSystem(vfs::getRealFileSystem()), Work(Work),
       Precompiled(Precompiled), Unsaved(Unsaved), Edits(Edits) {
   Texts[EmptyFile] = "";
-  for (const InferredHeader &Header : Work.Inferred)
-    Texts[joinPath(Header.Angled ? AngledFolder : QuotedFolder, Header.Name)] =
-        "#include \"" + Header.Path + "\"\n";
+  Folders.insert(sys::path::parent_path(EmptyFile));
+  expect(Work);
+  inferAs(Work);
+}
+
+static std::string pathInMemory(const InferredHeader &Header) {
+  return joinPath(Header.Angled ? SourceFileSystem::AngledFolder
+                                : SourceFileSystem::QuotedFolder,
+                  Header.Name);
+}
+
+void SourceFileSystem::expect(const Job &Other) {
+  for (const InferredHeader &Header : Other.Inferred) {
+    const std::string Path = pathInMemory(Header);
+    for (StringRef Folder = sys::path::parent_path(Path); isInMemory(Folder);
+         Folder = sys::path::parent_path(Folder))
+      Folders.insert(Folder);
+  }
+}
+
+void SourceFileSystem::inferAs(const Job &Other) {
+  Inferred.clear();
+  for (const InferredHeader &Header : Other.Inferred)
+    Inferred[pathInMemory(Header)] = Header.Path;
 }
 
 bool SourceFileSystem::isSystemPath(StringRef Path) const {
@@ -77,7 +98,7 @@ void SourceFileSystem::adapt(StringRef Path, std::string &Text) const {
   if (Work.BothTargets)
     eraseTargets(Text);
   for (const TextEdit &Each : Edits)
-    if (Each.Path == Path)
+    if (Each.Path == realPath(Path))
       applyEdit(Each, Text);
 }
 
@@ -86,6 +107,8 @@ ErrorOr<StringRef> SourceFileSystem::contentOf(const std::string &Path) {
     return Precompiled;
   if (auto Known = Texts.find(Path); Known != Texts.end())
     return Known->second;
+  if (auto Real = Inferred.find(Path); Real != Inferred.end())
+    return Texts[Path] = "#include \"" + Real->second + "\"\n";
   if (isInMemory(Path))
     return std::errc::no_such_file_or_directory;
 
@@ -117,8 +140,7 @@ ErrorOr<vfs::Status> SourceFileSystem::status(const Twine &Name) {
   if (isInMemory(Path)) {
     if (ErrorOr<StringRef> Text = contentOf(Path))
       return inMemory(Path, sys::fs::file_type::regular_file, Text->size());
-    if (any_of(Texts.keys(),
-               [&](StringRef File) { return isWithin(File, Path); }))
+    if (Folders.contains(Path))
       return inMemory(Path, sys::fs::file_type::directory_file, 0);
     return std::errc::no_such_file_or_directory;
   }
@@ -157,7 +179,7 @@ TextEdit SourceFileSystem::edit(StringRef Part, StringRef New) {
     size_t Offset = uintptr_t(Part.data()) - uintptr_t(Text.data());
     if (Offset >= Text.size())
       continue;
-    TextEdit Change{Path.str(), Offset, Part.size(), New};
+    TextEdit Change{realPath(Path), Offset, Part.size(), New};
     Originals.try_emplace(realPath(Path), Text);
     applyEdit(Change, Text);
     return Change;

@@ -4,6 +4,7 @@
 
 #include "parse/Job.h"
 #include "support/Cache.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include <map>
 
@@ -25,6 +26,7 @@ public:
   static constexpr llvm::StringLiteral QuotedFolder = "/<cuda-tidy>/quoted";
   static constexpr llvm::StringLiteral AngledFolder = "/<cuda-tidy>/angled";
   static constexpr llvm::StringLiteral EmptyFile = "/<cuda-tidy>/empty";
+  static constexpr llvm::StringLiteral RootFile = "/<cuda-tidy>/root";
   static constexpr llvm::StringLiteral PreludeFile = "/<cuda-tidy>/prelude.pch";
   static constexpr llvm::StringLiteral GuessesFile = "/<cuda-tidy>/guesses.h";
   /// Stands in for the libraries that the user has described.
@@ -52,6 +54,10 @@ public:
   void addFile(llvm::StringRef Path, std::string Text) {
     Texts[Path] = std::move(Text);
   }
+  /// Makes the folders that \p Other will need, since Clang looks only once.
+  void expect(const Job &Other);
+  /// From now on, names lead to the headers that were inferred for \p Other.
+  void inferAs(const Job &Other);
   /// Overwrites a \p Part of the text that Clang was given for some file.
   TextEdit edit(llvm::StringRef Part, llvm::StringRef New = "");
   void addNeedsTo(std::vector<Dependency> &Needs) const;
@@ -69,6 +75,10 @@ private:
   llvm::ArrayRef<TextEdit> Edits;
   bool Parsing = false;
   llvm::StringMap<std::string> Texts, Originals;
+  /// Those that exist only in memory.
+  llvm::StringSet<> Folders;
+  /// The real path of each inferred header, by its path in those.
+  llvm::StringMap<std::string> Inferred;
   std::map<std::string, Dependency> Seen;
 };
 

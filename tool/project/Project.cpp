@@ -1,6 +1,7 @@
 #include "project/Project.h"
 #include "api/Classes.h"
 #include "project/Guess.h"
+#include "project/Opening.h"
 #include "support/Pack.h"
 #include "support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
@@ -187,6 +188,11 @@ static bool shapesPrelude(StringRef Flag) {
          Name.starts_with("HIP_") || configuresLibraries(Name);
 }
 
+static bool isLargeThrustHeader(StringRef Name) {
+  return Name.consume_front("thrust/") && !Name.contains("error") &&
+         Name != "version.h";
+}
+
 /// The toolkit's template libraries take longer than all the rest of a file.
 static void addLibraries(Prelude &Start, const Closure &Reads) {
   auto Includes = [&](std::initializer_list<StringRef> Prefixes) {
@@ -199,17 +205,14 @@ static void addLibraries(Prelude &Start, const Closure &Reads) {
     return;
   if (Includes({"bits/stdc++.h"}))
     Start.Extras.emplace_back("bits/stdc++.h");
-  // Each holds those before it, so a file may start from a shorter prelude.
-  const bool NeedsThrust = Includes({"thrust/", "cub/"});
-  const bool NeedsLarge =
-      NeedsThrust || Includes({"cooperative_groups", "cuda/", "mma.h"});
-  if (NeedsLarge ||
-      Includes({"cuda_fp16.h", "cuda_bf16.h", "cublas", "cusparse"}))
-    Start.Extras.emplace_back("cuda-tidy/half.h");
-  if (NeedsLarge)
-    Start.Extras.emplace_back("cuda-tidy/device-libraries.h");
+  const bool NeedsThrust =
+      any_of(Reads.SystemHeaders.keys(), isLargeThrustHeader);
   if (NeedsThrust)
     Start.Extras.emplace_back("cuda-tidy/thrust.h");
+  if (Includes({"cub/"}))
+    Start.Extras.emplace_back("cub/cub.cuh");
+  if (Includes({"cooperative_groups", "cuda/", "mma.h"}))
+    Start.Extras.emplace_back("cuda-tidy/device-libraries.h");
   // Its macros have everyday names, so only those who ask get it.
   if (Includes({"curand_kernel.h"}))
     Start.Extras.emplace_back("curand_kernel.h");
@@ -233,6 +236,7 @@ Job Project::jobFor(const Unit &File, const Setting &How) const {
   Work.Path = File.File.Path;
   Work.Inferred = File.Reads.Inferred;
   Work.Withheld = How.Withheld;
+  Work.Opening = [&File, Lang] { return openingOf(File.Reads, Lang); };
   Prelude &Start = Work.Start;
   Start.Lang = Lang;
   Start.SkipSystemBodies = Asked.Shortcuts;
@@ -293,7 +297,12 @@ std::optional<Job> Project::retry(const Unit &File, const Setting &How,
     Work.BothTargets = true;
     return Work;
   }
-  if (!Result.NameClash)
+  // No parse of the toolkit's libraries as HIP gets any further.
+  auto IsInToolkit = [&](const ParseError &Each) {
+    return Tools.Cuda && isWithin(Each.Path, realPath(Tools.Cuda->Include));
+  };
+  if (!Result.NameClash ||
+      (Tried.Start.Lang == Language::Hip && any_of(Result.Errors, IsInToolkit)))
     return std::nullopt;
   // C++17 took `byte`, `size` and `data` from code that uses namespace std.
   auto Standard = find(Work.Start.Command, "-std=gnu++17");

@@ -249,13 +249,18 @@ public:
         ++Length;
       Tokens Line = Rest.take_front(Length);
       Rest = Rest.drop_front(Length);
-      if (Line[0].Text != "#") {
+      const unsigned Number = Numbers.lineOf(Line[0].Text);
+      const size_t Known = Result.Lines.all().size();
+      if (Line[0].Text == "#") {
+        readDirective(Line, Number);
+      } else {
         readWords(Line, /*Always=*/Conditions == 0);
         append_range(Code, Line);
-        continue;
       }
-      readDirective(Line, Numbers.lineOf(Line[0].Text));
-      if (textAt(Line, 1) == "define" && Line.size() > 2) {
+      if (Result.Lines.all().size() == Known) {
+        Result.FirstCodeLine = std::min(Result.FirstCodeLine, Number);
+        Result.LastCodeLine = Number;
+      } else if (textAt(Line, 1) == "define" && Line.size() > 2) {
         Names.readLoosely(Line.drop_front(2));
         noteUses(Line.drop_front(3));
       }

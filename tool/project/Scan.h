@@ -40,6 +40,8 @@ struct Scan {
 
   std::vector<Include> Includes;
   Directives Lines;
+  /// Of all but the lines in Lines. With none, the last is 0.
+  unsigned FirstCodeLine = ~0U, LastCodeLine = 0;
   unsigned Features = 0;
   /// Sorted hashes of the names in its code and in its macros' bodies.
   std::vector<uint64_t> Words;

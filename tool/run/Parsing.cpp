@@ -1,28 +1,23 @@
 #include "run/Parsing.h"
-#include "parse/Fortran.h"
 #include "parse/Parse.h"
+#include "run/FamilyWorker.h"
 #include "support/Build.h"
 #include "support/Pack.h"
 #include "support/Paths.h"
 #include "support/Stopwatch.h"
+#include "llvm/Support/Threading.h"
 #include <map>
 
 using namespace llvm;
 
 namespace cudatidy {
 
+static constexpr StringLiteral ThrustExtra = "cuda-tidy/thrust.h";
+
 static Parsed failedParse(const Twine &Cause) {
   Parsed Result;
   Result.Errors.push_back({"", 0, 0, Cause.str()});
   return Result;
-}
-
-/// Runs in a worker.
-static Parsed runFrontEnd(const Job &Work, StringRef Precompiled,
-                          std::vector<Dependency> &Needs) {
-  if (Work.Start.Lang == Language::Fortran)
-    return parseWithFlang(Work, Needs);
-  return parseWithClang(Work, Precompiled, Needs);
 }
 
 std::string cacheKeyOf(const Prelude &Start) {
@@ -33,20 +28,44 @@ std::string cacheKeyOf(const Job &Work) {
   return pack(StringRef(build::ModuleSources), clangVersion(), Work);
 }
 
-/// \p Work with only so many extras in its prelude. It includes the rest
-/// itself.
+/// \p Work with only so many extras in its prelude. Of the rest, it includes
+/// those that declare what the file does not ask for.
 static Job withShorterPrelude(Job Work, size_t Extras) {
   for (; Work.Start.Extras.size() > Extras; Work.Start.Extras.pop_back())
-    Work.Arguments.insert(Work.Arguments.begin(),
-                          {"-include", Work.Start.Extras.back()});
+    if (Work.Start.Extras.back() == ThrustExtra)
+      Work.Extras.push_back(Work.Start.Extras.back());
   return Work;
 }
 
-/// Precompiling takes as long as two or three parses of the same text. For one
-/// file that is being edited, it is the next runs that gain.
-bool Parsing::pays(const Prelude &Start, unsigned Users) {
-  const bool IsEditing = Parses + CacheHits <= 2 && Store.canStore();
-  return IsEditing || Users > (Start.Extras.size() > 1 ? 2 : 1);
+/// Each core gets a few families, and an interrupt loses little.
+size_t Parsing::familySize(size_t Jobs) const {
+  constexpr size_t MostMembers = 64, FamiliesPerWorker = 2;
+  const size_t Workers =
+      hardware_concurrency(Asked.Allowed.Jobs).compute_thread_count();
+  if (!Asked.Shortcuts)
+    return 1;
+  return Workers == 1 ? MostMembers
+                      : std::min(MostMembers,
+                                 divideCeil(Jobs, Workers * FamiliesPerWorker));
+}
+
+/// Precompiling takes as long as two or three parses of the same text, of which
+/// a family makes one. If few files have changed, it is the next runs that
+/// gain.
+bool Parsing::pays(ArrayRef<Job *> Users, size_t FamilySize) {
+  const bool IsEditing = Parses <= 2 && Store.canStore();
+  const Prelude &Start = Users[0]->Start;
+  // Headers, device sides and guesses come later, in families of their own.
+  const unsigned Asking = Demand[cacheKeyOf(Start)] += Users.size();
+  if (Start.Extras.size() <= 1 || Start.Extras.back() == ThrustExtra)
+    return IsEditing ||
+           (Start.Extras.size() <= 1 ? Asking > 1 : Users.size() > 3);
+  size_t Reads = 0;
+  std::vector<Job> All;
+  append_range(All, make_pointee_range(Users));
+  for (const std::vector<size_t> &Alike : withSameFlags(All))
+    Reads += divideCeil(Alike.size(), FamilySize);
+  return IsEditing || Reads > 2;
 }
 
 /// Gives each job the longest prelude that is at hand, or that pays.
@@ -66,7 +85,7 @@ std::vector<Prelude> Parsing::choosePreludes(MutableArrayRef<Job> Jobs) {
         continue;
       if (std::optional<Product> Found = Store.find(Key))
         Preludes[Key] = std::move(*Found);
-      else if (pays(All[0]->Start, Demand[Key] += All.size()))
+      else if (pays(All, familySize(Jobs.size())))
         Wanted.push_back(All[0]->Start);
       else if (Length > 1)
         for (Job *Work : All)
@@ -117,6 +136,63 @@ bool Parsing::isCached(const Job &Work) {
   return Store.find(cacheKeyOf(Work)).has_value();
 }
 
+/// The system's headers that \p Made holds, as an #include names them.
+static StringSet<> headersIn(const Product &Made, const Prelude &Start) {
+  StringSet<> Names;
+  for (const Dependency &Need : Made.Needs)
+    for (const std::string &Folder : Start.SystemFolders)
+      if (StringRef Name = Need.Path; Need.State == Dependency::Read &&
+                                      Name.consume_front(Folder) &&
+                                      Name.consume_front("/"))
+        Names.insert(Name);
+  return Names;
+}
+
+std::vector<Family> Parsing::plan(ArrayRef<Job> Jobs) const {
+  std::vector<Family> Families;
+  for (const std::vector<size_t> &Numbers : withSameFlags(Jobs)) {
+    const Prelude &Start = Jobs[Numbers[0]].Start;
+    append_range(
+        Families,
+        familiesOf(Jobs, Numbers,
+                   headersIn(Preludes.lookup(cacheKeyOf(Start)), Start),
+                   familySize(Jobs.size())));
+  }
+  return Families;
+}
+
+std::vector<size_t> Parsing::runFamilies(
+    ArrayRef<Job> Jobs, ArrayRef<Family> Families,
+    function_ref<void(size_t, Expected<StringRef>)> Keep) const {
+  Progress Meter(Asked.Shows, "parsing", Families.size(), [&](size_t I) {
+    return displayPath(Jobs[Families[I].Members[0]].Path);
+  });
+  for (const Family &Each : Families)
+    Meter.Sizes.push_back(Each.Members.size());
+  std::vector<size_t> Left;
+  runIsolated(
+      Families.size(), Asked.Allowed, Meter,
+      [&](size_t I) {
+        const Prelude &Start = Jobs[Families[I].Members[0]].Start;
+        return parseFamily(Families[I], Jobs,
+                           Preludes.lookup(cacheKeyOf(Start)), Asked);
+      },
+      [&](size_t I, Expected<std::string> Output) {
+        ArrayRef<size_t> Members = Families[I].Members;
+        if (!Output && Members.size() == 1)
+          return Keep(Members[0], Output.takeError());
+        const std::string Whole =
+            expectedToOptional(std::move(Output)).value_or("");
+        std::map<size_t, StringRef> Answers = answersIn(Whole);
+        for (size_t Number : Members)
+          if (Members.size() == 1 || Answers.count(Number))
+            Keep(Number, Answers[Number]);
+          else
+            Left.push_back(Number);
+      });
+  return Left;
+}
+
 std::vector<Shelved> Parsing::run(ArrayRef<Job> Jobs) {
   std::vector<Shelved> Results(Jobs.size());
   std::vector<const Job *> Misses;
@@ -132,28 +208,20 @@ std::vector<Shelved> Parsing::run(ArrayRef<Job> Jobs) {
   if (Asked.Shortcuts)
     precompileFor(Plans);
 
-  runIsolated(
-      Misses.size(), Asked.Allowed,
-      Progress(Asked.Shows, "parsing", Misses.size(),
-               [&](size_t I) { return displayPath(Misses[I]->Path); }),
-      [&](size_t I) {
-        Stopwatch Cost(Asked.Profile,
-                       "parse " + displayPath(Misses[I]->Path) +
-                           (Misses[I]->Architecture ? " for the device" : ""));
-        Product Start = Preludes.lookup(cacheKeyOf(Plans[I].Start));
-        Parsed Result = runFrontEnd(Plans[I], Start.Bytes, Start.Needs);
-        return Product::seal(pack(Result), Start.Needs);
-      },
-      [&](size_t I, Expected<std::string> Sealed) {
-        Shelved &Result = Results[Misses[I] - Jobs.data()];
-        Result = shelve(
-            Sealed
-                ? parsedFrom(Product::open(*Sealed))
-                      .value_or(failedParse("the parser's answer was cut off"))
-                : failedParse("the parser " + toString(Sealed.takeError())));
-        if (Result.hasModule())
-          Store.store(cacheKeyOf(*Misses[I]), *Sealed);
-      });
+  auto Keep = [&](size_t I, Expected<StringRef> Sealed) {
+    Shelved &Result = Results[Misses[I] - Jobs.data()];
+    Result = shelve(
+        Sealed ? parsedFrom(Product::open(*Sealed))
+                     .value_or(failedParse("the parser's answer was cut off"))
+               : failedParse("the parser " + toString(Sealed.takeError())));
+    if (Result.hasModule())
+      Store.store(cacheKeyOf(*Misses[I]), *Sealed);
+  };
+  // What a family fails at is tried alone, which also finds whose fault it is.
+  std::vector<Family> Alone;
+  for (size_t Number : runFamilies(Plans, plan(Plans), Keep))
+    Alone.push_back({{}, {Number}, {}});
+  runFamilies(Plans, Alone, Keep);
   return Results;
 }
 

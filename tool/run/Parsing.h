@@ -4,6 +4,7 @@
 
 #include "parse/Job.h"
 #include "project/Options.h"
+#include "run/Families.h"
 #include "support/Cache.h"
 #include "support/Shelf.h"
 #include "llvm/ADT/ArrayRef.h"
@@ -32,9 +33,16 @@ public:
   unsigned Parses = 0, CacheHits = 0;
 
 private:
-  bool pays(const Prelude &Start, unsigned Users);
+  size_t familySize(size_t Jobs) const;
+  bool pays(llvm::ArrayRef<Job *> Users, size_t FamilySize);
   std::vector<Prelude> choosePreludes(llvm::MutableArrayRef<Job> Jobs);
   void precompileFor(llvm::MutableArrayRef<Job> Jobs);
+  std::vector<Family> plan(llvm::ArrayRef<Job> Jobs) const;
+  /// Gives the numbers of the jobs that their families could not finish.
+  std::vector<size_t>
+  runFamilies(llvm::ArrayRef<Job> Jobs, llvm::ArrayRef<Family> Families,
+              llvm::function_ref<void(size_t, llvm::Expected<llvm::StringRef>)>
+                  Keep) const;
   Shelved shelve(Parsed Result);
 
   const Options &Asked;

@@ -1,6 +1,7 @@
 #include "support/Progress.h"
 #include "support/Text.h"
 #include "llvm/Support/Process.h"
+#include <numeric>
 
 using namespace llvm;
 
@@ -19,13 +20,19 @@ void Progress::show(size_t Finished, size_t InHand, Clock::time_point Now) {
   if (Style == Silent || (Style == Lines && Now - LastLine < BetweenLines))
     return;
   LastLine = Now;
-  const std::string Count = (Twine(Finished) + " of " + Twine(Total)).str();
+  auto Counted = [&](size_t Items) {
+    return Sizes.empty() ? Items
+                         : std::accumulate(Sizes.begin(), Sizes.begin() + Items,
+                                           size_t(0));
+  };
+  const std::string Count =
+      (Twine(Counted(Finished)) + " of " + Twine(Counted(Total))).str();
   const std::string Name = printable(NameOf(InHand));
   if (Style == Lines) {
     Out << "cuda-tidy: " << Count << " done; " << Doing << ' ' << Name << '\n';
     return;
   }
-  std::string Line(BarWidth * Finished / Total, '#');
+  std::string Line(BarWidth * Counted(Finished) / Counted(Total), '#');
   Line.resize(BarWidth, '.');
   Line = "[" + Line + "] " + Count + ", " + Doing.str() + " ";
   // A line that wraps could not be erased.

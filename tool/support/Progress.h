@@ -4,6 +4,7 @@
 
 #include "llvm/Support/raw_ostream.h"
 #include <chrono>
+#include <vector>
 
 namespace cudatidy {
 
@@ -24,10 +25,15 @@ public:
            llvm::raw_ostream &Out = llvm::errs())
       : Style(Style), Doing(Doing), Total(Total), NameOf(std::move(NameOf)),
         Out(Out) {}
+  /// One that shows nothing.
+  Progress() : Progress(Silent, "", 0, nullptr) {}
   ~Progress();
 
   void show(size_t Finished, size_t InHand,
             Clock::time_point Now = Clock::now());
+
+  /// If each item stands for several, how many.
+  std::vector<size_t> Sizes;
 
 private:
   StyleType Style;

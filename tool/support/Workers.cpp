@@ -49,6 +49,16 @@ void confine(const Limits &Allowed) {
   alarm(Allowed.Seconds);
 }
 
+/// In a worker, the pipe to the main process.
+int OutermostPipe = -1;
+
+void send(int Pipe, StringRef Bytes) {
+  raw_fd_ostream Out(Pipe, /*shouldClose=*/false, /*unbuffered=*/true);
+  Out << Bytes;
+  if (Out.has_error())
+    _exit(1);
+}
+
 Expected<Child> start(size_t Index, const Limits &Allowed,
                       function_ref<std::string(size_t)> Work) {
   int Ends[2];
@@ -58,11 +68,12 @@ Expected<Child> start(size_t Index, const Limits &Allowed,
   if (Id == 0) {
     close(Ends[0]);
     confine(Allowed);
+    if (OutermostPipe < 0)
+      OutermostPipe = Ends[1];
     std::string Output = Work(Index);
     alarm(0);
-    raw_fd_ostream Pipe(Ends[1], /*shouldClose=*/false, /*unbuffered=*/true);
-    Pipe << Output;
-    _exit(Pipe.has_error());
+    send(Ends[1], Output);
+    _exit(0);
   }
   std::string Cause = Id < 0 ? sys::StrError() : "";
   close(Ends[1]);
@@ -119,6 +130,8 @@ void onInterrupt(void (*Handler)(int)) {
 Interruptible::Interruptible() { onInterrupt(noteInterrupt); }
 Interruptible::~Interruptible() { onInterrupt(SIG_DFL); }
 bool Interruptible::wasInterrupted() { return InterruptedAt; }
+
+void answerEarly(StringRef Bytes) { send(OutermostPipe, Bytes); }
 
 void runIsolated(size_t Count, const Limits &Allowed, Progress Meter,
                  function_ref<std::string(size_t)> Work,

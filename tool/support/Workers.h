@@ -38,6 +38,10 @@ void runIsolated(
     llvm::function_ref<std::string(size_t)> Work,
     llvm::function_ref<void(size_t, llvm::Expected<std::string>)> Done);
 
+/// In a worker, or in one of its own: adds to what the outermost will return.
+/// Only one process may do so at a time.
+void answerEarly(llvm::StringRef Bytes);
+
 } // namespace cudatidy
 
 #endif

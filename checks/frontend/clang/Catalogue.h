@@ -44,6 +44,9 @@ public:
                                Arguments Args);
   const api::Signature *function(const clang::FunctionDecl *Callee,
                                  Arguments Args);
+  bool describesFunction(llvm::StringRef Name) const {
+    return Functions.contains(Name);
+  }
 
 private:
   Described describe(const api::Class &Record, const clang::RecordDecl *D);

@@ -1,18 +1,49 @@
 #include "frontend/clang/Lower.h"
 #include "frontend/clang/FunctionBuilder.h"
+#include "frontend/clang/Leads.h"
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
+#include "clang/Basic/SourceManager.h"
 
 using namespace clang;
 
 namespace cudatidy {
 namespace {
 
-using lowering::ModuleBuilder;
+/// Queues the functions and globals that lowering starts from.
+struct Collector : lowering::ModuleBuilder {
+  using ModuleBuilder::ModuleBuilder;
 
-void collect(const Decl *D, ModuleBuilder &Shared);
+  /// Queues \p F, unless it only matters to a caller, which will queue it.
+  void offer(const FunctionDecl *F) {
+    const FunctionDecl *Definition = nullptr;
+    if (!OnlyUsed || !F->getBody(Definition) || !isOnlyForCallers(Definition))
+      return require(F);
+    // A fix must still account for the names in its text.
+    site(Definition->getLocation());
+  }
 
-void collectMembers(const DeclContext *Scope, ModuleBuilder &Shared) {
+  bool OnlyUsed = false;
+
+private:
+  bool isOnlyForCallers(const FunctionDecl *F) {
+    const SourceManager &All = Context.getSourceManager();
+    const bool IsOwnCopy = F->getTemplateSpecializationKind() !=
+                               TSK_ExplicitInstantiationDefinition &&
+                           (F->isInlined() || !F->isExternallyVisible() ||
+                            F->isTemplated() || F->isTemplateInstantiation());
+    return IsOwnCopy && !F->isInvalidDecl() &&
+           All.getFileID(All.getExpansionLoc(F->getLocation())) !=
+               All.getMainFileID() &&
+           !Paths.toCheck(F);
+  }
+
+  lowering::Leads Paths{*this};
+};
+
+void collect(const Decl *D, Collector &Shared);
+
+void collectMembers(const DeclContext *Scope, Collector &Shared) {
   for (const Decl *D : Scope->decls())
     collect(D, Shared);
 }
@@ -29,7 +60,7 @@ bool namesCheckedCall(const Stmt *S) {
 
 /// A template's instantiations, or else the template itself.
 template <typename Template>
-void collectInstances(const Template *T, ModuleBuilder &Shared) {
+void collectInstances(const Template *T, Collector &Shared) {
   if (T->specializations().empty())
     collect(T->getTemplatedDecl(), Shared);
   for (const auto *Instance : T->specializations())
@@ -37,7 +68,7 @@ void collectInstances(const Template *T, ModuleBuilder &Shared) {
 }
 
 /// The methods of a class template, also those that no instantiation declares.
-void collectWritten(const CXXRecordDecl *Pattern, ModuleBuilder &Shared) {
+void collectWritten(const CXXRecordDecl *Pattern, Collector &Shared) {
   for (const Decl *Member : Pattern->decls()) {
     if (const auto *Template = dyn_cast<TemplateDecl>(Member))
       Member = Template->getTemplatedDecl();
@@ -51,7 +82,7 @@ void collectWritten(const CXXRecordDecl *Pattern, ModuleBuilder &Shared) {
   }
 }
 
-void collect(const Decl *D, ModuleBuilder &Shared) {
+void collect(const Decl *D, Collector &Shared) {
   if (D->isImplicit() || Shared.isLibrary(D))
     return;
   Shared.vetAnnotations(D);
@@ -64,7 +95,7 @@ void collect(const Decl *D, ModuleBuilder &Shared) {
       Shared.Instantiated.insert(Pattern);
     if (!F->isTemplated() || !F->isOutOfLine() ||
         F->getDescribedFunctionTemplate() || F->isInvalidDecl())
-      Shared.require(F);
+      Shared.offer(F);
   } else if (const auto *Template = dyn_cast<FunctionTemplateDecl>(D)) {
     // A member template's instantiations hang on those of its class.
     const FunctionTemplateDecl *Written =
@@ -107,15 +138,16 @@ void collect(const Decl *D, ModuleBuilder &Shared) {
 std::unique_ptr<ir::Module> lower(ASTContext &Context,
                                   const api::Libraries &User,
                                   const DisabledText &Disabled,
-                                  LoweringRemarks &Remarks) {
+                                  LoweringRemarks &Remarks, bool OnlyUsed) {
   auto M = std::make_unique<ir::Module>();
-  ModuleBuilder Shared(Context, User, Disabled, *M, Remarks);
+  Collector Shared(Context, User, Disabled, *M, Remarks);
+  Shared.OnlyUsed = OnlyUsed;
   // What a precompiled header holds is lowered only if it is used.
   for (const Decl *D : Context.getTranslationUnitDecl()->noload_decls())
     collect(D, Shared);
   for (const FunctionDecl *Pattern : Shared.Unused)
     if (!Shared.Instantiated.contains(Pattern))
-      Shared.require(Pattern);
+      Shared.offer(Pattern);
   for (size_t Next = 0; Next < Shared.Queue.size(); ++Next) {
     const Decl *D = Shared.Queue[Next];
     lowering::FunctionBuilder Builder(Shared, M->Functions.emplace_back());

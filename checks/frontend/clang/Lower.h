@@ -22,10 +22,13 @@ struct LoweringRemarks {
 
 /// Lowers the functions outside system headers. The AST may hold errors; what
 /// they damaged becomes unknown. Bodies in system headers are never read.
+/// With \p OnlyUsed, nor are a header's inline functions that nothing lowered
+/// calls, that lead to no check, and that change no class in use.
 std::unique_ptr<ir::Module> lower(clang::ASTContext &Context,
                                   const api::Libraries &User,
                                   const DisabledText &Disabled,
-                                  LoweringRemarks &Remarks);
+                                  LoweringRemarks &Remarks,
+                                  bool OnlyUsed = true);
 
 } // namespace cudatidy
 

@@ -186,7 +186,13 @@ void ModuleBuilder::describeRecord(const RecordDecl *Record, ir::Type &T) {
   Site At = site(Record->getLocation());
   T.Key =
       M.save((T.Name + "@" + At.path() + ":" + llvm::Twine(At.Offset)).str());
-  if (Class && Layout)
+  if (!Class)
+    return;
+  // What its fields hold is learned from all that may write them.
+  for (const CXXMethodDecl *Method : Class->methods())
+    if (Method->isUserProvided() && !Method->isConst())
+      require(Method);
+  if (Layout)
     describeMethods(Class, T);
 }
 

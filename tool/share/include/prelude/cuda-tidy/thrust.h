@@ -1,8 +1,7 @@
-// For files that use Thrust or CUB.
+// For files that use Thrust. Old code counts on some of these, as in common.h.
 #pragma once
 
 #if __has_include(<thrust/device_vector.h>)
-#include <cub/cub.cuh>
 #include <thrust/device_vector.h>
 #include <thrust/host_vector.h>
 #include <thrust/sort.h>
