@@ -4,46 +4,25 @@
 #include "ir/Serialize.h"
 #include "ir/Views.h"
 #include "parse/Dialect.h"
-#include "parse/ErrorLog.h"
 #include "parse/Guesses.h"
 #include "parse/Instances.h"
+#include "parse/Invocation.h"
 #include "parse/Recovery.h"
 #include "parse/SourceFileSystem.h"
 #include "parse/StandIns.h"
 #include "parse/Stepper.h"
 #include "support/Paths.h"
-#include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
-#include "clang/AST/DeclTemplate.h"
-#include "clang/Basic/Version.h"
-#include "clang/Frontend/CompilerInstance.h"
-#include "clang/Frontend/FrontendActions.h"
 #include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Sema/SemaCUDA.h"
-#include "clang/Serialization/ASTWriter.h"
-#include "clang/Tooling/Tooling.h"
 
 using namespace clang;
 
 namespace cudatidy {
 namespace {
-
-/// Lowering never reads a system header's bodies, so they need not be parsed.
-class BodySkipper : public ASTConsumer {
-  bool shouldSkipFunctionBody(Decl *D) override {
-    if (!D->getASTContext().getSourceManager().isInSystemHeader(
-            D->getLocation()))
-      return false;
-    // make_unique, emplace_back and their kin instantiate users' constructors.
-    const FunctionDecl *Function = D->getAsFunction();
-    return !Function || llvm::none_of(Function->parameters(), [](auto *Param) {
-      return Param->isParameterPack();
-    });
-  }
-};
 
 /// What goes into the lowering, and what comes of it.
 struct Lowering {
@@ -74,48 +53,6 @@ public:
 private:
   Lowering &Step;
   Parsed &Result;
-};
-
-class HeaderLog : public PPCallbacks {
-public:
-  HeaderLog(Parsed &Result, const CompilerInstance &Compiler)
-      : Result(Result), Sources(Compiler.getSourceManager()),
-        HasSides(Compiler.getLangOpts().CUDA) {}
-
-  /// A missing header would otherwise end all including and instantiating.
-  bool FileNotFound(StringRef Name) override {
-    addOnce(Result.Missing, Name.str());
-    return true;
-  }
-
-  void LexedFileChanged(FileID File, LexedFileChangeReason Reason,
-                        SrcMgr::CharacteristicKind Kind, FileID,
-                        SourceLocation) override {
-    OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File);
-    if (Reason != LexedFileChangeReason::EnterFile || !Entry)
-      return;
-    if (StringRef Name =
-            Entry->getName().split(SourceFileSystem::StandInFolder).second;
-        !Name.empty())
-      addOnce(Result.Missing, Name.str());
-    if (SrcMgr::isSystem(Kind) || !llvm::sys::fs::exists(Entry->getName()))
-      return;
-    addOnce(Result.UserFiles, realPath(Entry->getName()));
-    StringRef Text = Sources.getBufferData(File);
-    Result.TestsArchitecture |=
-        HasSides && (Text.contains("__CUDA_ARCH__") ||
-                     Text.contains("__HIP_DEVICE_COMPILE__"));
-  }
-
-private:
-  static void addOnce(std::vector<std::string> &List, std::string Item) {
-    if (!llvm::is_contained(List, Item))
-      List.push_back(std::move(Item));
-  }
-
-  Parsed &Result;
-  const SourceManager &Sources;
-  bool HasSides;
 };
 
 /// As if `#pragma clang force_cuda_host_device` enclosed each of the user's
@@ -159,29 +96,14 @@ private:
   ArrayRef<std::string> Names;
 };
 
-template <class Base> class Tolerant : public Base {
-public:
-  explicit Tolerant(Parsed &Result) : Result(Result) {}
-
-  bool BeginSourceFileAction(CompilerInstance &Compiler) override {
-    Compiler.getDiagnostics().setFatalsAsError(true);
-    Compiler.getPreprocessor().addPPCallbacks(
-        std::make_unique<HeaderLog>(Result, Compiler));
-    return Base::BeginSourceFileAction(Compiler);
-  }
-
-protected:
-  Parsed &Result;
-};
-
 /// Runs the parser in place of Clang's own loop.
 using Driver = llvm::function_ref<void(CompilerInstance &)>;
 
-class LowerAction : public Tolerant<ASTFrontendAction> {
+class LowerAction : public ASTFrontendAction {
 public:
   LowerAction(const Job &Work, SourceFileSystem &Disk, Lowering &Step,
               Parsed &Result, Driver Drive)
-      : Tolerant(Result), Work(Work), Disk(Disk), Step(Step), Drive(Drive) {}
+      : Work(Work), Disk(Disk), Step(Step), Result(Result), Drive(Drive) {}
 
   void ExecuteAction() override {
     if (Drive)
@@ -191,6 +113,7 @@ public:
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
+    tolerateAndLog(Compiler, Result);
     Compiler.getPreprocessor().addPPCallbacks(std::make_unique<Withholder>(
         Compiler.getPreprocessor(), Work.Withheld));
     Step.Disabled.watch(Compiler.getPreprocessor());
@@ -210,103 +133,9 @@ private:
   const Job &Work;
   SourceFileSystem &Disk;
   Lowering &Step;
+  Parsed &Result;
   Driver Drive;
 };
-
-/// Drops the lists that serve only diagnostics about the prelude itself. Each
-/// file would load all that is on them, which takes longer than a small file.
-class PreludeTrimmer : public BodySkipper {
-public:
-  explicit PreludeTrimmer(CompilerInstance &Compiler) : Compiler(Compiler) {}
-
-  void HandleTranslationUnit(ASTContext &) override {
-    Sema &Actions = Compiler.getSema();
-    auto &Unused = Actions.UnusedFileScopedDecls;
-    Unused.erase(Unused.begin(nullptr, /*LocalOnly=*/true), Unused.end());
-    Actions.UnusedLocalTypedefNameCandidates.clear();
-    Actions.DeclsToCheckForDeferredDiags.clear();
-  }
-
-private:
-  CompilerInstance &Compiler;
-};
-
-class PrecompileAction : public Tolerant<GeneratePCHAction> {
-public:
-  PrecompileAction(Parsed &Result, std::shared_ptr<PCHBuffer> Bytes)
-      : Tolerant(Result), Bytes(std::move(Bytes)) {}
-
-  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
-                                                 StringRef File) override {
-    std::vector<std::unique_ptr<ASTConsumer>> Both;
-    Both.push_back(std::make_unique<PreludeTrimmer>(Compiler));
-    // GeneratePCHAction would write a file, which an interrupt leaves behind.
-    Both.push_back(std::make_unique<PCHGenerator>(
-        Compiler.getPreprocessor(), Compiler.getModuleCache(), File,
-        /*isysroot=*/"", Bytes,
-#if LLVM_VERSION_MAJOR >= 22
-        Compiler.getCodeGenOpts(),
-#endif
-        Compiler.getFrontendOpts().ModuleFileExtensions,
-        /*AllowASTWithErrors=*/false, /*IncludeTimestamps=*/false));
-    return std::make_unique<MultiplexConsumer>(std::move(Both));
-  }
-
-private:
-  std::shared_ptr<PCHBuffer> Bytes;
-};
-
-/// Runs an action, if \p Adjust agrees to the invocation that the driver made.
-class Runner : public tooling::FrontendActionFactory {
-public:
-  Runner(std::unique_ptr<FrontendAction> Action,
-         llvm::function_ref<bool(CompilerInvocation &)> Adjust)
-      : Action(std::move(Action)), Adjust(Adjust) {}
-
-  void run(std::vector<std::string> Command,
-           IntrusiveRefCntPtr<llvm::vfs::FileSystem> Disk, Parsed &Result) {
-    ErrorLog Errors(Result);
-    auto Files = llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(),
-                                                        std::move(Disk));
-    Command.insert(Command.begin() + 1, "-fsyntax-only");
-    tooling::ToolInvocation Invocation(
-        std::move(Command), this, Files.get(),
-        std::make_shared<PCHContainerOperations>());
-    Invocation.setDiagnosticConsumer(&Errors);
-    Invocation.run();
-  }
-
-private:
-  std::unique_ptr<FrontendAction> create() override {
-    return std::move(Action);
-  }
-
-  bool runInvocation(std::shared_ptr<CompilerInvocation> Invocation,
-                     FileManager *Files,
-                     std::shared_ptr<PCHContainerOperations> Containers,
-                     DiagnosticConsumer *Errors) override {
-    Invocation->getDiagnosticOpts().ShowCarets = false;
-    Invocation->getDiagnosticOpts().ErrorLimit = 0;
-    return Adjust(*Invocation) &&
-           FrontendActionFactory::runInvocation(std::move(Invocation), Files,
-                                                std::move(Containers), Errors);
-  }
-
-  std::unique_ptr<FrontendAction> Action;
-  llvm::function_ref<bool(CompilerInvocation &)> Adjust;
-};
-
-void addInclude(std::vector<std::string> &Command, StringRef Header) {
-  Command.insert(Command.end(), {"-include", Header.str()});
-}
-
-std::vector<std::string> commandOf(const Prelude &Start) {
-  std::vector<std::string> Command = Start.Command;
-  for (const std::string &Header :
-       llvm::concat<const std::string>(Start.Headers, Start.Extras))
-    addInclude(Command, Header);
-  return Command;
-}
 
 /// What a first parse has shown that a second needs, to see more calls.
 struct Mends {
@@ -458,9 +287,9 @@ void Run::compile(StringRef Path, Driver Drive) {
     Disk->addFile(SourceFileSystem::DescribedFile, standInsFor(Step.User));
     return Result.ErrorCount == 0;
   };
-  Runner(std::make_unique<LowerAction>(First, *Disk, Step, Result, Drive),
-         Adjust)
-      .run(commandFor(Path), Disk, Result);
+  runClang(commandFor(Path), Disk,
+           std::make_unique<LowerAction>(First, *Disk, Step, Result, Drive),
+           Adjust, Result);
 }
 
 Parsed Run::conclude(const Job &Work, std::vector<Dependency> &Needs) {
@@ -496,65 +325,5 @@ void shareParse(ArrayRef<const Job *> All, StringRef Precompiled,
                 llvm::function_ref<void(SharedParse &)> Use) {
   Run(*All.front(), Precompiled, std::nullopt).share(All, Use);
 }
-
-std::string precompile(const Prelude &Start, std::vector<Dependency> &Needs) {
-  auto Bytes = std::make_shared<PCHBuffer>();
-  Job Work;
-  Work.Start = Start;
-  std::vector<std::string> Command = commandOf(Start);
-  addInclude(Command, SourceFileSystem::GuessesFile);
-  Command.push_back(SourceFileSystem::EmptyFile.str());
-  Parsed Result;
-  auto Disk = llvm::makeIntrusiveRefCnt<SourceFileSystem>(Work, "");
-  Disk->addFile(SourceFileSystem::GuessesFile, Guesses::header());
-  auto Adjust = [&](CompilerInvocation &Invocation) {
-    FrontendOptions &Options = Invocation.getFrontendOpts();
-    Options.ProgramAction = frontend::GeneratePCH;
-    Options.DisableFree = Invocation.getCodeGenOpts().DisableFree = false;
-    Options.SkipFunctionBodies = Start.SkipSystemBodies;
-    Invocation.getLangOpts().PCHInstantiateTemplates = true;
-    Disk->beginParse();
-    return Result.ErrorCount == 0;
-  };
-  Runner(std::make_unique<PrecompileAction>(Result, Bytes), Adjust)
-      .run(std::move(Command), Disk, Result);
-  Disk->addNeedsTo(Needs);
-  if (!Bytes->IsComplete || Result.ErrorCount)
-    return "";
-  return {Bytes->Data.begin(), Bytes->Data.end()};
-}
-
-std::vector<std::string> searchedFolders(std::vector<std::string> Command) {
-  std::vector<std::string> Folders;
-  auto Collect = [&](CompilerInvocation &Invocation) {
-    for (const auto &Entry : Invocation.getHeaderSearchOpts().UserEntries)
-      Folders.push_back(Entry.Path);
-    return false;
-  };
-  Command.insert(Command.end(), {"-xc++", "/dev/null"});
-  Parsed Unused;
-  Runner(nullptr, Collect)
-      .run(std::move(Command), llvm::vfs::getRealFileSystem(), Unused);
-  return Folders;
-}
-
-std::vector<std::string> portableCommand(const Job &Work) {
-  Prelude Bare = Work.Start;
-  Bare.Extras.clear();
-  std::vector<std::string> Command = commandOf(Bare);
-  llvm::append_range(Command, Work.Arguments);
-  for (const InferredHeader &Header : Work.Inferred) {
-    StringRef Folder = Header.Path;
-    if (!Folder.consume_back("/" + Header.Name))
-      continue;
-    std::string Flag = ((Header.Angled ? "-I" : "-iquote") + Folder).str();
-    if (!llvm::is_contained(Command, Flag))
-      Command.push_back(std::move(Flag));
-  }
-  Command.push_back(Work.Path);
-  return Command;
-}
-
-std::string clangVersion() { return getClangFullVersion(); }
 
 } // namespace cudatidy

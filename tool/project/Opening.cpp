@@ -29,6 +29,11 @@ bool mayConfigureLibrary(StringRef Macro) {
                 [&](StringRef Each) { return Macro.starts_with(Each); });
 }
 
+/// In an #include line of either sort.
+bool canBeSpelled(StringRef Name) {
+  return Name.find_first_of("\">\r\n") == StringRef::npos;
+}
+
 StringRef macroOf(const Directive &Line) {
   return getToken(getToken(Line.Text).second, " (").first;
 }
@@ -89,7 +94,7 @@ public:
     Open[Number] = false;
     if (IsAtTop && File.LastCodeLine == 0)
       return true;
-    if (!Number || !CanComeFirst)
+    if (!Number || !CanComeFirst || !canBeSpelled(Reads.Files[Number]->Path))
       return false;
     addOwn(Number, IsGuarded ? OpeningHeader::Own : OpeningHeader::Unguarded);
     return true;
@@ -155,7 +160,8 @@ private:
     ArrayRef<Scan::Include> All = Reads.Files[From]->Shows.Includes;
     const Scan::Include *Wanted = find_if(
         All, [&](const Scan::Include &Each) { return Each.Line == Line.Line; });
-    if (Wanted == All.end() || StringRef(Line.Text).starts_with("include_"))
+    if (Wanted == All.end() || StringRef(Line.Text).starts_with("include_") ||
+        !canBeSpelled(Wanted->Name))
       return false;
     const unsigned Cost = costIfMovable(Wanted->Name);
     if ((Cost || Leads) && Named.insert(Wanted->Name).second)
