@@ -25,8 +25,29 @@ static bool setsUpNewMemory(const Work &Call, const Capture &Open) {
          Target->Birth > Open.Begin->When;
 }
 
+/// The program waits for \p Call's own stream before it launches the graph, so
+/// it knows that the call runs outside.
+static bool isAwaitedApart(const Work &Call, const Trace &Run) {
+  const Buffer *Mark = nullptr;
+  for (const Wait &Tie : Run.all<Wait>()) {
+    if (!Tie.follows(*Call.Op))
+      continue;
+    if (Tie.Does == api::Action::LaunchGraph)
+      return false;
+    const bool NamesIt =
+        Tie.On ? Tie.On->Handle && Tie.On->Handle == Call.On.Handle
+               : Mark && Tie.Mark.get() == Mark;
+    if (NamesIt && Tie.Does == api::Action::HostWait)
+      return true;
+    if (NamesIt && Tie.Does == api::Action::Mark)
+      Mark = Tie.Mark.get();
+  }
+  return false;
+}
+
 /// What becomes of \p Call, or nothing if that may be meant.
-static std::optional<Phrase> fateBeside(const Work &Call, const Capture &Open) {
+static std::optional<Phrase> fateBeside(const Work &Call, const Capture &Open,
+                                        const Trace &Run) {
   const Stream &Capturing = *Open.Begin->On;
   if (Call.transfer()->has(api::Finishes) && mayBeSame(Call.On, Capturing))
     return "waits for the stream, so it fails";
@@ -35,7 +56,8 @@ static std::optional<Phrase> fateBeside(const Work &Call, const Capture &Open) {
   if (setsUpNewMemory(Call, Open))
     return std::nullopt;
   if (!isDefault(Call.On)) {
-    if (llvm::none_of(Open.Captured, [&](const Work *Node) {
+    if (isAwaitedApart(Call, Run) ||
+        llvm::none_of(Open.Captured, [&](const Work *Node) {
           return shareMemory(Call, *Node);
         }))
       return std::nullopt;
@@ -82,7 +104,7 @@ static void checkAll(Context &C) {
   const Statements &Paths = C.order().statements();
   for (const Capture &Open : C.order().captures()) {
     for (const Work *Call : Open.Beside)
-      if (std::optional<Phrase> Fate = fateBeside(*Call, Open);
+      if (std::optional<Phrase> Fate = fateBeside(*Call, Open, C.Run);
           Fate && !mayBeAvoided(*Call, Open, Paths))
         report(C, *Call, Open, *Fate);
     for (const Work *Call : Open.Captured)

@@ -70,3 +70,33 @@ void eitherOr(float *d, float *h, bool capture, cudaGraph_t *graph, cudaStream_t
   if (capture)
     cudaStreamEndCapture(s, graph);
 }
+
+void loadedApart(float *d, float *h, size_t bytes, cudaGraph_t *graph, cudaStream_t s, cudaStream_t side) {
+  cudaStreamBeginCapture(s, cudaStreamCaptureModeRelaxed);
+  cudaMemcpyAsync(d, h, bytes, cudaMemcpyHostToDevice, side);
+  add<<<1, 32, 0, s>>>(d);
+  cudaStreamEndCapture(s, graph);
+  cudaStreamSynchronize(side);
+}
+
+void awaitedByEvent(float *d, size_t bytes, cudaGraph_t *graph, cudaStream_t s, cudaStream_t side, cudaEvent_t done) {
+  cudaStreamBeginCapture(s, cudaStreamCaptureModeRelaxed);
+  cudaMemsetAsync(d, 0, bytes, side);
+  cudaEventRecord(done, side);
+  add<<<1, 32, 0, s>>>(d);
+  cudaStreamEndCapture(s, graph);
+  cudaEventSynchronize(done);
+}
+
+void awaitedAfterLaunch(float *d, size_t bytes, cudaStream_t s, cudaStream_t side) {
+  cudaGraph_t graph;
+  cudaGraphExec_t exec;
+  cudaStreamBeginCapture(s, Global);
+  cudaMemsetAsync(d, 0, bytes, side);
+  // CHECK: :[[@LINE-1]]:3: warning: during a capture, 'cudaMemsetAsync' uses 'side', which has not joined it
+  add<<<1, 32, 0, s>>>(d);
+  cudaStreamEndCapture(s, &graph);
+  cudaGraphInstantiate(&exec, graph, 0);
+  cudaGraphLaunch(exec, s);
+  cudaStreamSynchronize(side);
+}
