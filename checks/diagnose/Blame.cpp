@@ -121,7 +121,7 @@ public:
           !hasOnlySeenSources(
               llvm::ArrayRef(Steps).drop_until(
                   [&, Each = Each](const Step *On) { return On == Each; }),
-              Seen))
+              *S, Seen))
         return Entry->second;
       Agreed = std::move(Own);
     }

@@ -114,17 +114,15 @@ static bool usesCulpritTwice(const Suspicion &S) {
 /// pitch.
 static bool mayNotDividePitch(const Suspicion &S, const Sight &Seen) {
   const auto *A = llvm::dyn_cast<Advance>(S.Op);
-  return A && holdsPitch(A->Count.Shape) &&
-         Seen.anyMention(pointeeName(A->Base), [&](const SourceFile &File,
-                                                   const Token &Name) {
-           const Token *Word = &Name;
-           const Token *Meaning = Word[1].Text == ";"         ? Word - 1
-                                  : Word[1].Text == "="       ? Word + 2
-                                  : Word[-1].Text == "define" ? Word + 1
-                                                              : nullptr;
-           return Meaning && Seen.text(File).hasTwin(Name) &&
-                  !isBuiltInType(Meaning->Text);
-         });
+  if (!A || !holdsPitch(A->Count.Shape))
+    return false;
+  llvm::SmallVector<StringRef> Names;
+  llvm::SplitString(pointeeName(A->Base), Names, " :<>,*");
+  return llvm::any_of(Names, [&](StringRef Name) {
+    // A template's argument may change the padding round it.
+    return Seen.variationOf(Name) >=
+           (Names.size() > 1 ? Sight::AmongBuiltInTypes : Sight::Anything);
+  });
 }
 
 static Edits scale(const Step &At, const Suspicion &S, const Sight &Seen) {
@@ -180,6 +178,21 @@ static bool rewrites(const Step &At, const Suspicion &S) {
   });
 }
 
+static bool mayRewrite(const Remedy &Cure, const Sight &Seen) {
+  const Site &First = Cure.Edits.front().first;
+  const RawText &Text = Seen.text(*First.File);
+  auto MayChange = [&](const Site &At) {
+    // Another build would get only a part of the change.
+    return isWhole(At, Seen) && (At.path() != First.path() ||
+                                 Text.within(At).begin()->Branch ==
+                                     Text.within(First).begin()->Branch);
+  };
+  return llvm::all_of(llvm::make_first_range(Cure.Edits), MayChange) &&
+         llvm::all_of(Cure.Moves, [&](const Site &At) {
+           return isWhole(At, Seen) && isPure(At, Seen);
+         });
+}
+
 bool belongsAt(const Step &At, const Suspicion &S) {
   if (isFortran(At.In))
     return !fortranEditsAt(At, S).empty();
@@ -223,17 +236,7 @@ Edits editsAt(const Step &At, const Suspicion &S, const Sight &Seen) {
   case Remedy::Dereference:
     return dereference(At, S, Seen);
   case Remedy::Rewrite:
-    return rewrites(At, S) &&
-                   llvm::all_of(S.Cure.Moves,
-                                [&](const Site &Each) {
-                                  return isWhole(Each, Seen) &&
-                                         isPure(Each, Seen);
-                                }) &&
-                   llvm::all_of(
-                       S.Cure.Edits,
-                       [&](auto &Each) { return isWhole(Each.first, Seen); })
-               ? S.Cure.Edits
-               : Edits();
+    return rewrites(At, S) && mayRewrite(S.Cure, Seen) ? S.Cure.Edits : Edits();
   default:
     return {};
   }

@@ -19,7 +19,6 @@ Edits editsOffRoute(const Suspicion &S, const Sight &Seen);
 
 /// The size of the remedy's type as it can be written at \p At, or nothing.
 std::string sizeOfText(const Step &At, const Suspicion &S, const Sight &Seen);
-bool isBuiltInType(llvm::StringRef Word);
 /// Whether the expression at \p At may be evaluated twice, or not at all.
 bool isPure(const Site &At, const Sight &Seen);
 

@@ -16,6 +16,12 @@ bool Token::isName() const {
   return !Text.empty() && isWordPart(Text[0]) && !llvm::isDigit(Text[0]);
 }
 
+bool isBuiltInType(StringRef Word) {
+  return llvm::is_contained(
+      {"char", "short", "int", "long", "unsigned", "signed", "float", "double"},
+      Word);
+}
+
 /// How far \p Rest goes to the end of \p End, or else to its own.
 static size_t through(StringRef Rest, StringRef End, size_t From) {
   size_t Found = Rest.find(End, From);
@@ -130,6 +136,49 @@ bool RawText::areRivals(const Token &A, const Token &B) const {
       if (Mine != Theirs && Branches[Mine].First == Branches[Theirs].First)
         return true;
   return false;
+}
+
+/// From \p At in steps of \p By to the end of its statement, past whole pairs
+/// of braces.
+static const Token *statementEnd(const Token *At, int By) {
+  for (int Depth = 0; !At->Text.empty(); At += By) {
+    Depth += By * ((At->Text == "{") - (At->Text == "}"));
+    if (Depth < 0 || (!Depth && At->Text == ";"))
+      break;
+  }
+  return At;
+}
+
+llvm::ArrayRef<Token> RawText::definitionAt(const Token &Name) const {
+  const Token *At = &Name, *End = At + 1;
+  if (At[-1].Text == "define") {
+    while (End->Directive == "define" && End[1].Text != "define")
+      ++End;
+    return {At + 1, End};
+  }
+  const Token *First = At;
+  while (First[-1].isName() && First[-1].Directive.empty())
+    --First;
+  auto Says = [&](std::initializer_list<StringRef> Words) {
+    return std::any_of(First, At, [&](const Token &Each) {
+      return llvm::is_contained(Words, Each.Text);
+    });
+  };
+  if (At[1].Text == "=" && Says({"using", "const", "constexpr"}))
+    return {At + 2, statementEnd(At, 1)};
+  if (At[1].Text == "{" || At[1].Text == ":") {
+    // An alignment may stand between the keyword and the name.
+    const bool IsClass =
+        At[-1].Text == ")" || Says({"struct", "class", "union"});
+    return IsClass ? llvm::ArrayRef(At + 1, statementEnd(At, 1))
+                   : llvm::ArrayRef<Token>();
+  }
+  if (At[1].Text != ";" && At[1].Text != "[")
+    return {};
+  const Token *Keyword =
+      std::find_if(statementEnd(At - 1, -1), At,
+                   [](const Token &Each) { return Each.Text == "typedef"; });
+  return {std::min(Keyword + 1, At), At};
 }
 
 bool RawText::encloses(const Token &Outer, const Token &Inner) const {

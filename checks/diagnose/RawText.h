@@ -18,6 +18,8 @@ struct Token {
   bool isName() const;
 };
 
+bool isBuiltInType(llvm::StringRef Word);
+
 /// The list starts and ends with empty tokens, so a token's neighbours can be
 /// read without a test.
 class RawText {
@@ -37,6 +39,9 @@ public:
   bool encloses(const Token &Outer, const Token &Inner) const;
   /// Whether no build has both \p A and \p B.
   bool areRivals(const Token &A, const Token &B) const;
+  /// If \p Name is where a macro, an alias, a class or a constant is defined,
+  /// the tokens that say what it is.
+  llvm::ArrayRef<Token> definitionAt(const Token &Name) const;
 
 private:
   struct Branch {

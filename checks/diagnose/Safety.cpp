@@ -60,12 +60,45 @@ private:
 
   /// Whether the new value has room, and the same type, where \p At keeps it.
   bool holds(const Step &At) const {
-    if (!keeps(At) || isFortran(At.In))
+    if (isFortran(At.In))
       return true;
+    if (!keeps(At))
+      return S.Cure.Kind != Remedy::Multiply || !isCastToVaryingType(At.At);
     if (S.Cure.Kind == Remedy::Dereference)
       return At.Of && At.Of->Element && At.Of->Element->Name == "void";
     return S.Cure.Kind != Remedy::Multiply ||
-           (At.Of && At.Of->Size == sizeof(size_t) && !At.Of->IsSigned);
+           (At.Of && At.Of->Size == sizeof(size_t) && !At.Of->IsSigned &&
+            !hasOtherTypeInSomeBuild(At));
+  }
+
+  /// `(length_t)n`, `length_t(n)` or `static_cast<length_t>(n)`.
+  bool isCastToVaryingType(const Site &Value) const {
+    if (!Value)
+      return false;
+    const Token *Before = Seen.text(*Value.File).within(Value).begin() - 1;
+    while (llvm::is_contained({"(", ")", ">"}, Before->Text))
+      --Before;
+    return Before->isName() && Seen.variationOf(Before->Text);
+  }
+
+  /// For the variable or the result that \p At fills.
+  bool hasOtherTypeInSomeBuild(const Step &At) const {
+    const Site &Name = At.Holder ? At.Holder->At : At.In->At;
+    if (!Name ||
+        (At.Holder ? !At.Holder->Of->isScalar() : At.Kind != Step::Returned))
+      return false;
+    const bool IsParameter = At.Kind == Step::Passed;
+    for (const Token *Word = Seen.text(*Name.File).within(Name).begin() - 1;
+         !llvm::is_contained({"", ";", "{", "}", IsParameter ? "," : ""},
+                             Word->Text) &&
+         !(IsParameter && Word->Text == "(");
+         --Word)
+      if (Word->Directive == "endif"
+              ? IsParameter
+              : Word->isName() && Word->Directive.empty() &&
+                    Seen.variationOf(Word->Text))
+        return true;
+    return false;
   }
 
   bool isAccountedFor(const Step &At) {
@@ -304,9 +337,39 @@ static bool hasUnseenAssignment(StringRef Path, const Site &Scope,
          });
 }
 
-bool hasOnlySeenSources(llvm::ArrayRef<const Step *> Route, const Sight &Seen) {
+/// Whether the value passes a choice whose other way may give the right unit,
+/// in another build or for another caller.
+static bool mayChooseOtherUnit(llvm::ArrayRef<const Step *> Route,
+                               const Suspicion &S, const Sight &Seen) {
+  const Activation *Edited = Route.front()->During;
+  // What also sized the memory has one unit, however it was chosen.
+  auto SizedMemory = [&](const Step *At) {
+    auto IsIt = [&](const Step &Each) {
+      return Each.Kind == At->Kind && Each.At.key() == At->At.key();
+    };
+    return At->At && (findStep(S.Cure.Example, IsIt) ||
+                      llvm::any_of(memoryOf(*S.Op), [&](const Buffer *B) {
+                        return B && findStep(B->Bytes.Path, IsIt);
+                      }));
+  };
+  const auto *Choice = llvm::find_if(Route, [&](const Step *At) {
+    const Sight::Ways Taken = Seen.waysTo(*At);
+    // It may have been another call that took the other way.
+    const bool IsInCallee =
+        Edited && At->During != Edited && Edited->encloses(At->During);
+    return Taken == Sight::SomeTaken ||
+           (Taken == Sight::AllTaken && IsInCallee);
+  });
+  return Choice != Route.end() &&
+         std::none_of(Route.begin(), Choice + 1, SizedMemory);
+}
+
+bool hasOnlySeenSources(llvm::ArrayRef<const Step *> Route, const Suspicion &S,
+                        const Sight &Seen) {
   if (isFortran(Route.front()->In))
     return true;
+  if (mayChooseOtherUnit(Route, S, Seen))
+    return false;
   const Site &Edited = Route.front()->At;
   // With no caller it is just as wrong, so no caller matters.
   bool IsOwnFault = Seen.isRoot(*Route.front()->In);

@@ -22,7 +22,8 @@ bool isSameInEveryBuild(const Suspicion &S, const Site &Edited,
 
 /// Whether no build or path that was not seen can bring another value to the
 /// first of \p Route.
-bool hasOnlySeenSources(llvm::ArrayRef<const Step *> Route, const Sight &Seen);
+bool hasOnlySeenSources(llvm::ArrayRef<const Step *> Route, const Suspicion &S,
+                        const Sight &Seen);
 
 } // namespace cudatidy::rules
 

@@ -1,4 +1,6 @@
 #include "diagnose/Sight.h"
+#include "ir/Nodes.h"
+#include "ir/Views.h"
 
 namespace cudatidy::rules {
 
@@ -27,7 +29,10 @@ void Sight::add(const ir::Function &Root, const engine::World &Run) {
     ByFile.back().second += Count;
   }
   for (const ir::Node *Each : Run.Assignments)
-    Assignments.add(Each->At);
+    if (!Each->Name.empty())
+      Assignments.add(Each->At);
+  Stores.insert_range(Run.Assignments);
+  Choices.clear();
   for (const Activation &Each : Run.Activations)
     (Each.Function->IsKernel && !Each.At.text().contains("<<<") ? Launches
                                                                 : Calls)
@@ -95,6 +100,62 @@ bool Sight::variesByBuild(StringRef Name) const {
                  ((&Use)[-1].Text == "define" && text(File).hasTwin(Use));
         });
   return Entry->second;
+}
+
+Sight::Variation Sight::variationOf(StringRef Name) const {
+  if (isBuiltInType(Name) || !Variations.try_emplace(Name, Same).second)
+    return Variations.lookup(Name);
+  Variation Widest = Same;
+  bool HasOtherParts = false;
+  anyMention(Name, [&](const SourceFile &File, const Token &Use) {
+    llvm::ArrayRef<Token> Parts = text(File).definitionAt(Use);
+    // `#ifndef N` before `#define N 4` lets the build choose.
+    const bool IsDefault = Use.Directive == "define" && variesByBuild(Name);
+    if (!Parts.empty() && (text(File).hasTwin(Use) || IsDefault))
+      Widest = std::max(Widest, AmongBuiltInTypes);
+    for (const Token &Part : Parts) {
+      const Variation Its = Part.Branch != Use.Branch ? Anything
+                            : Part.isName()           ? variationOf(Part.Text)
+                                                      : Same;
+      Widest = std::max(Widest, Its);
+      HasOtherParts |= !isBuiltInType(Part.Text) && (Parts.size() > 1 || !Its);
+    }
+    return false;
+  });
+  return Variations[Name] = Widest && HasOtherParts ? Anything : Widest;
+}
+
+Sight::Ways Sight::waysTo(const Step &At) const {
+  if (!At.In || !At.At || (At.Kind != Step::Read && At.Kind != Step::Returned))
+    return One;
+  auto [Entry, IsNew] = Choices.try_emplace(At.In);
+  std::map<Site::Key, Ways> &Found = Entry->second;
+  if (IsNew) {
+    // A `?:` is two stores to a temporary, and then a load of it.
+    llvm::DenseMap<int64_t, std::pair<unsigned, unsigned>> WrittenAndRun;
+    auto Note = [&](int64_t Local, Site::Key Where) {
+      if (auto [Written, Run] = WrittenAndRun.lookup(Local); Written > 1)
+        Found[Where] = Run < Written ? SomeTaken : AllTaken;
+    };
+    ir::forEachNode(At.In->Body, [&](const ir::Node &N) {
+      if (N.Kind == ir::Op::Load && N.Kids[0].Kind == ir::Op::Local && N.At)
+        Note(N.Kids[0].Value, N.At.key());
+      if (N.Kind != ir::Op::Store)
+        return;
+      const ir::AssignNode Store(N);
+      const bool IsTemporary =
+          Store.target().Kind == ir::Op::Local && N.Name.empty();
+      if (IsTemporary || Store.setsResult()) {
+        auto &[Written, Run] =
+            WrittenAndRun[IsTemporary ? Store.target().Value : 0];
+        ++Written;
+        Run += Stores.contains(&N);
+      }
+    });
+    Note(0, {});
+  }
+  auto Choice = Found.find(At.Kind == Step::Read ? At.At.key() : Site::Key());
+  return Choice == Found.end() ? One : Choice->second;
 }
 
 bool Sight::isOnlyForDebugging(const Site &At) const {

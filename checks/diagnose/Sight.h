@@ -27,6 +27,12 @@ public:
 
   /// Whether a condition tests \p Name, or it is a macro with two definitions.
   bool variesByBuild(llvm::StringRef Name) const;
+  /// What other builds may make of the type or the constant \p Name.
+  enum Variation : uint8_t { Same, AmongBuiltInTypes, Anything };
+  Variation variationOf(llvm::StringRef Name) const;
+  /// A `?:`, and the result of a function with several `return`s, have several.
+  enum Ways : uint8_t { One, SomeTaken, AllTaken };
+  Ways waysTo(const Step &At) const;
   /// Whether a build with NDEBUG lacks the code at \p At.
   bool isOnlyForDebugging(const Site &At) const;
 
@@ -72,11 +78,16 @@ private:
                  llvm::SmallVector<std::pair<const SourceFile *, unsigned>, 1>>
       Evaluations;
   Sites Assignments, Calls;
+  llvm::DenseSet<const ir::Node *> Stores;
+  /// For each function that was asked about. Its result has the empty key.
+  mutable llvm::DenseMap<const ir::Function *, std::map<Site::Key, Ways>>
+      Choices;
   /// The library calls that take a kernel as their first argument.
   Sites Launches;
   mutable std::map<llvm::StringRef, RawText> Texts;
   /// For the names of macros.
   mutable llvm::StringMap<bool> DefinedForDebugging, VaryByBuild;
+  mutable llvm::StringMap<Variation> Variations;
 };
 
 } // namespace cudatidy::rules

@@ -5,12 +5,6 @@ namespace cudatidy::rules {
 
 using llvm::StringRef;
 
-bool isBuiltInType(StringRef Word) {
-  return llvm::is_contained(
-      {"char", "short", "int", "long", "unsigned", "signed", "float", "double"},
-      Word);
-}
-
 namespace {
 
 class Namer {

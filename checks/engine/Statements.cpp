@@ -304,7 +304,7 @@ void Interpreter::run(const Node &N, States &Paths) {
     if (InLoop && N.Kind == Op::Api &&
         ir::ApiNode(N).row().Does != api::Action::Touch)
       ++InLoop->Operations;
-    if (Record && !N.Name.empty() && ir::AssignNode::matches(N))
+    if (Record && ir::AssignNode::matches(N))
       W.Assignments.insert(&N);
     for (State &S : Paths)
       runOnEach(N, S);

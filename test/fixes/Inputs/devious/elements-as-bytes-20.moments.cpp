@@ -1,0 +1,4 @@
+#include "elements-as-bytes-20.h"
+#include "probe.h"
+
+void makeMoments() { Zeros<double> moments(input(7)); }
