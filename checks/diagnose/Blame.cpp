@@ -276,6 +276,8 @@ std::vector<Blame> blame(llvm::ArrayRef<const Suspicion *> Faults,
             V.Fix.empty() && !V.Wrapper ? editsOffRoute(*S, Seen) : Edits();
         !Other.empty() && isSameInEveryBuild(*S, Other.front().first, Seen))
       V.Fix = std::move(Other);
+    if (!V.Fix.empty() && !hasSteadyPremises(*S, V.Fix.front().first, Seen))
+      V.Fix.clear();
   }
   // Rows that are written and read at one wrong stride still meet; mending
   // half of that would part them.

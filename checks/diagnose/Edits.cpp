@@ -102,6 +102,14 @@ static bool hasRivalScales(const Suspicion &S) {
   });
 }
 
+/// `n * sizeof(float) / 10`, which may be in bytes after all.
+static bool isScaledAlready(const Suspicion &S) {
+  return hasStep(S.Culprit, Step::SizeOf) &&
+         !findStep(S.Culprit, [](const Step &At) {
+           return At.Name == "/" && hasStep(At.Other, Step::SizeOf);
+         });
+}
+
 /// `y * pitch + pitch`, of which one edit would mend half.
 static bool usesCulpritTwice(const Suspicion &S) {
   return S.Within && findStep(S.Culprit, [&](const Step &At) {
@@ -128,7 +136,8 @@ static bool mayNotDividePitch(const Suspicion &S, const Sight &Seen) {
 static Edits scale(const Step &At, const Suspicion &S, const Sight &Seen) {
   bool Divides = S.Cure.Kind == Remedy::Divide;
   if (usesCulpritTwice(S) ||
-      (Divides && (hasRivalScales(S) || mayNotDividePitch(S, Seen))))
+      (Divides ? hasRivalScales(S) || mayNotDividePitch(S, Seen)
+               : isScaledAlready(S)))
     return {};
   if (At.Kind == Step::Copied) {
     std::string Size = sizeOfText(At, S, Seen);

@@ -164,7 +164,9 @@ llvm::ArrayRef<Token> RawText::definitionAt(const Token &Name) const {
       return llvm::is_contained(Words, Each.Text);
     });
   };
-  if (At[1].Text == "=" && Says({"using", "const", "constexpr"}))
+  const bool MayBeEnumerator = At[-1].Text == "{" || At[-1].Text == ",";
+  if (At[1].Text == "=" &&
+      (MayBeEnumerator || Says({"using", "const", "constexpr"})))
     return {At + 2, statementEnd(At, 1)};
   if (At[1].Text == "{" || At[1].Text == ":") {
     // An alignment may stand between the keyword and the name.

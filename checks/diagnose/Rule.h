@@ -103,6 +103,8 @@ struct Remedy {
   std::vector<std::pair<Site, std::string>> Edits;
   /// The expressions whose text those edits put elsewhere.
   std::vector<Site> Moves = {};
+  /// The edits are right only while these have the values that were seen.
+  std::vector<Route> Premises = {};
 };
 
 /// A remedy that scales by \p Element, if one type of that size is in sight.

@@ -337,6 +337,22 @@ static bool hasUnseenAssignment(StringRef Path, const Site &Scope,
          });
 }
 
+bool hasSteadyPremises(const Suspicion &S, const Site &Edited,
+                       const Sight &Seen) {
+  auto MayChange = [&](const Step &At) {
+    if (!At.At || !At.In || isFortran(At.In))
+      return false;
+    if (At.Kind == Step::Stored)
+      return hasUnseenAssignment(At.Name, At.Holder ? At.In->Extent : Site(),
+                                 Edited, Seen);
+    return Seen.waysTo(At) == Sight::SomeTaken ||
+           (At.Kind == Step::Read && Seen.variationOf(At.At.text()));
+  };
+  return llvm::none_of(S.Cure.Premises, [&](const Route &Value) {
+    return findStep(Value, MayChange);
+  });
+}
+
 /// Whether the value passes a choice whose other way may give the right unit,
 /// in another build or for another caller.
 static bool mayChooseOtherUnit(llvm::ArrayRef<const Step *> Route,

@@ -20,6 +20,10 @@ bool reachesOnlyFaults(const Step &At, const Suspicion &S, const Takers &Faulty,
 bool isSameInEveryBuild(const Suspicion &S, const Site &Edited,
                         const Sight &Seen);
 
+/// Whether the remedy's premises have their values in every build.
+bool hasSteadyPremises(const Suspicion &S, const Site &Edited,
+                       const Sight &Seen);
+
 /// Whether no build or path that was not seen can bring another value to the
 /// first of \p Route.
 bool hasOnlySeenSources(llvm::ArrayRef<const Step *> Route, const Suspicion &S,

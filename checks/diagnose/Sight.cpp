@@ -200,12 +200,15 @@ bool Sight::mayHideNamelessCall(const ir::Function &F,
   const RawText &Text = text(File);
   const unsigned Own =
       Text.within(Edited.path() == F.At.path() ? Edited : F.At).begin()->Branch;
+  const bool NeedsNoParentheses =
+      F.Name.starts_with("operator") && F.Name != "operator()";
   const bool IsInText =
       llvm::any_of(Text.within({&File, F.At.Offset,
                                 unsigned(File.Text.size()) - F.At.Offset}),
                    [&](const Token &Each) {
                      return Each.Branch && Each.Branch != Own &&
-                            Each.Directive.empty() && Each.Text == "(" &&
+                            Each.Directive.empty() &&
+                            (Each.Text == "(" || NeedsNoParentheses) &&
                             !isRival(File, Each, Edited);
                    });
   return IsInText ||

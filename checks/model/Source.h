@@ -25,7 +25,7 @@ enum SpellingTrait : uint8_t {
   /// A product may stand in its place with no parentheses; or anything may.
   TakesProduct = 1 << 2,
   TakesAnything = 1 << 3,
-  /// A macro's body uses it, or a cast cuts it short.
+  /// A macro's body uses it, a cast cuts it short, or it converts an object.
   IsPinned = 1 << 4,
   /// It is in a braced list, where a change of type may be an error.
   InBraces = 1 << 5,

@@ -115,6 +115,10 @@ static void reportUnset(Context &C, const Transfer &T) {
     S.Cure.Example = Origin;
     S.Cure.Edits = {{After, After.path().ends_with(".c") ? " = {0}" : " = {}"}};
   }
+  // A slice height may stay unset only while there is one slice.
+  for (const Side &Each : sidesOf(T))
+    if (Each.Is.isLinear() && hasStep(Each.Is.SliceRows.Path, Step::Declared))
+      S.Cure.Premises = {T.Depth.Path};
 }
 
 static void checkOneOf(Context &C, const Transfer &T, const Side &Each) {

@@ -187,11 +187,9 @@ static bool checkPitch(Context &C, const Transfer &T, const Side &Each) {
     Site Wrong = argumentOf(T, Each.Is.Pitch);
     if (Site Row = argumentOf(T, T.Width);
         Wrong && Row && T.WidthUnit == T.PitchUnit && sameValue(Packed, Width))
-      S.Cure = {Remedy::Rewrite,
-                "",
-                nullptr,
-                {{Wrong, Row.text().str()}},
-                {Row, Wrong}};
+      S.Cure = {Remedy::Rewrite, "",
+                nullptr,         {{Wrong, Row.text().str()}},
+                {Row, Wrong},    {B->Bytes.Path}};
     return true;
   }
   if (B && B->Kind == Buffer::Pitched && T.Does == api::Action::Bind &&

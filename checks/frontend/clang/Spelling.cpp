@@ -14,9 +14,10 @@ static unsigned bindingOf(const Expr *E) {
     return Operator->isInfixBinaryOp() ? 0 : IsProduct;
   if (isa<UnaryOperator, CStyleCastExpr, UnaryExprOrTypeTraitExpr>(E))
     return IsProduct;
+  // What is written is an object, which may have operators of its own.
   if (const auto *Call = dyn_cast<CXXMemberCallExpr>(E);
       Call && isa_and_nonnull<CXXConversionDecl>(Call->getMethodDecl()))
-    return 0;
+    return IsPinned;
   return isa<DeclRefExpr, MemberExpr, CallExpr, ArraySubscriptExpr, ParenExpr,
              IntegerLiteral, PseudoObjectExpr, CXXNamedCastExpr>(E)
              ? IsPostfix | IsProduct
