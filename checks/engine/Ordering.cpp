@@ -79,9 +79,13 @@ void Interpreter::recordUse(const Site &At, const Value &Where,
     const Object &Used = W[Where.Object];
     const bool IsOnDevice =
         Used.Memory && Used.Memory->Space == api::Space::Device;
-    if (!At || !(Used.IsLent || IsOnDevice))
+    if (!At || !(Used.IsLent || IsOnDevice || Used.Kind == Object::Heap))
       return;
     auto Done = begin<HostUse>(At, S);
+    if (!IsOnDevice)
+      Record->UsesOfHostMemory.insert({Done.When, At.Offset, Writes});
+    if (!Used.IsLent && !IsOnDevice)
+      return;
     Done.Where = pointer(Where, S);
     Done.Bytes = Bytes;
     Done.Writes = Writes;

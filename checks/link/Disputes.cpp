@@ -3,22 +3,35 @@
 
 namespace cudatidy::engine {
 
+static bool isLaidOut(const ir::Type &T) {
+  return !T.Key.empty() && (T.Size || !T.Fields.empty());
+}
+
+/// A class with a member of unknown type has no size, and guessed offsets.
+static bool differ(const ir::Type &A, const ir::Type &B) {
+  return (A.Size && B.Size && A.Size != B.Size) ||
+         !llvm::equal(A.Fields, B.Fields,
+                      [](const ir::Field &X, const ir::Field &Y) {
+                        return X.Offset == Y.Offset;
+                      });
+}
+
 Disputes::Disputes(llvm::ArrayRef<const ir::Module *> Modules) {
-  llvm::DenseMap<llvm::StringRef, unsigned> FirstSizes;
+  llvm::DenseMap<llvm::StringRef, const ir::Type *> First;
   for (const ir::Module *M : Modules)
     for (const ir::Type &T : M->Types)
-      if (!T.Key.empty() && T.Size &&
-          FirstSizes.try_emplace(T.Key, T.Size).first->second != T.Size)
-        Sizes[T.Key];
+      if (isLaidOut(T) &&
+          differ(*First.try_emplace(T.Key, &T).first->second, T))
+        Layouts[T.Key];
   for (const ir::Module *M : Modules)
     for (const ir::Type &T : M->Types)
-      if (T.Size && has(T))
-        Sizes[T.Key][M] = T.Size;
+      if (isLaidOut(T) && has(T))
+        Layouts[T.Key][M] = &T;
 }
 
 bool Disputes::divide(const ir::Module &Caller,
                       const ir::Function &Callee) const {
-  if (Sizes.empty())
+  if (Layouts.empty())
     return false;
   auto [Answer, IsNew] = Answers.try_emplace({&Caller, &Callee}, false);
   if (!IsNew)
@@ -31,9 +44,10 @@ bool Disputes::divide(const ir::Module &Caller,
     const ir::Type *T = Reached[Next];
     if (!T)
       continue;
-    if (auto Found = Sizes.find(T->Key); Found != Sizes.end() && T->Size)
-      if (unsigned Theirs = Found->second.lookup(&Caller);
-          Theirs && Theirs != T->Size)
+    if (auto Found = Layouts.find(T->Key);
+        Found != Layouts.end() && isLaidOut(*T))
+      if (const ir::Type *Theirs = Found->second.lookup(&Caller);
+          Theirs && differ(*Theirs, *T))
         return Answer->second = true;
     Reached.insert(T->Element);
     for (const ir::Field &Each : T->Fields)

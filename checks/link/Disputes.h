@@ -13,15 +13,16 @@ class Disputes {
 public:
   explicit Disputes(llvm::ArrayRef<const ir::Module *> Modules);
 
-  bool has(const ir::Type &Class) const { return Sizes.contains(Class.Key); }
+  bool has(const ir::Type &Class) const { return Layouts.contains(Class.Key); }
   /// Whether the parameters or the result of \p Callee lead to a class that
   /// \p Caller lays out in another way.
   bool divide(const ir::Module &Caller, const ir::Function &Callee) const;
 
 private:
-  /// For each disputed class, its size in each module that defines it.
-  llvm::DenseMap<llvm::StringRef, llvm::DenseMap<const ir::Module *, unsigned>>
-      Sizes;
+  /// For each disputed class, its layout in each module that defines it.
+  llvm::DenseMap<llvm::StringRef,
+                 llvm::DenseMap<const ir::Module *, const ir::Type *>>
+      Layouts;
   mutable llvm::DenseMap<std::pair<const ir::Module *, const ir::Function *>,
                          bool>
       Answers;

@@ -327,6 +327,8 @@ public:
 
   /// Memory whose address is masked or divided, as to see how it is aligned.
   llvm::DenseSet<const Buffer *> AlignmentTested;
+  /// The tick, the offset and Writes of each host use that is right on a path.
+  llvm::DenseSet<std::tuple<unsigned, unsigned, unsigned>> UsesOfHostMemory;
   /// Inner loops come first.
   std::vector<BackEdge> BackEdges;
   /// For each run of a function that takes one stream, what it was given.

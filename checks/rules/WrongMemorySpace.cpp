@@ -26,18 +26,10 @@ static bool isBeyondHost(const Context &C, const Pointer &P) {
               : B->Allocator && B->Kind != Buffer::Array);
 }
 
-/// Another branch puts the same variable's memory elsewhere, so a test that
-/// cannot be followed may keep the host from this.
-static bool hasAlternative(const Context &C, const Buffer &B) {
-  auto All = C.Run.all<Transfer>();
-  auto Made = llvm::find_if(All, [&](const Transfer &T) {
-    return T.isAllocation() && T.Dst.buffer() == &B;
-  });
-  return Made != All.end() && llvm::any_of(All, [&](const Transfer &T) {
-           return T.isAllocation() && T.Dst.buffer()->Name == B.Name &&
-                  T.Dst.buffer()->Space != B.Space &&
-                  excludeEachOther(T.Guards.get(), (*Made).Guards.get());
-         });
+/// On another path the same expression uses host memory, so a test that cannot
+/// be followed may keep the host from this.
+static bool hasAlternative(const Context &C, const HostUse &Use) {
+  return C.Run.UsesOfHostMemory.contains({Use.When, Use.At.Offset, Use.Writes});
 }
 
 /// OpenACC and OpenMP run plain loops, and what those call, on the device.
@@ -57,7 +49,7 @@ static void checkHost(Context &C) {
     if (isFortran(Use.In) || !isBeyondHost(C, Use.Where) ||
         First.try_emplace(Use.Where.Into.get(), Use.At).first->second.key() !=
             Use.At.key() ||
-        hasAlternative(C, *Use.Where.Into) || mayBeOffloaded(Use))
+        hasAlternative(C, Use) || mayBeOffloaded(Use))
       continue;
     report(C, Use, Use.Where,
            phrase("the host {0} {1}, which is device memory",

@@ -89,3 +89,14 @@ void withOpenMp(int n) {
   _Pragma("omp target teams loop is_device_ptr(d)")
   for (int i = 0; i < n; ++i) d[i] = 0;
 }
+
+bool keepsOnDevice();
+
+float placedByQuestion(int n) {
+  float *frame;
+  if (keepsOnDevice())
+    cudaMalloc(&frame, n * sizeof(float));
+  else
+    frame = new float[n];
+  return keepsOnDevice() ? 0 : frame[1];
+}
