@@ -94,8 +94,11 @@ static bool checkSwapped(Context &C, const Transfer &T) {
     return B && B->GivenIn && Other.buffer() &&
            Other.buffer()->GivenIn != B->GivenIn &&
            Other.Pitch.Shape.asTerm() &&
-           Other.Pitch.Shape.find(
-               [&](const Symbol &S) { return S.GivenIn == B->GivenIn; });
+           Other.Pitch.Shape.find([&](const Symbol &S) {
+             // A factor that both have, such as an element's size, is of
+             // neither.
+             return S.GivenIn == B->GivenIn && !Is.Pitch.Shape.mentions(&S);
+           });
   };
   // One side is enough if its struct declares the pitch, as cudaPitchedPtr
   // does.

@@ -128,3 +128,17 @@ void watchedCounter(float *d) {
     for (step = 0; step < 3; ++step)
       cudaMemcpy(d, table + step * 8, 8 * sizeof(float), cudaMemcpyHostToDevice);
 }
+
+struct Sheet {
+  char *bytes;
+  size_t unit;
+};
+struct Paste {
+  char *canvas;
+  size_t canvasColumns, columns, rows;
+  Sheet *sheet;
+  void run() {
+    cudaMemcpy2D(canvas, canvasColumns * sheet->unit, sheet->bytes, columns * sheet->unit, columns * sheet->unit, rows,
+                 cudaMemcpyDeviceToDevice);
+  }
+};
