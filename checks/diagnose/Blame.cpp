@@ -115,13 +115,13 @@ public:
     std::optional<Edits> Agreed;
     for (auto [Each, S] : Evaluated[At.At.key()]) {
       std::vector<const Step *> Steps = routeOf(*S);
+      const auto Sources = llvm::ArrayRef(Steps).drop_until(
+          [Here = Each](const Step *On) { return On == Here; });
       Edits Own = editsAt(*Each, *S, Seen);
       if (Own.empty() || (Agreed && !areSame(*Agreed, Own)) ||
           !reachesOnlyFaults(*Each, *S, Takes, Seen) ||
-          !hasOnlySeenSources(
-              llvm::ArrayRef(Steps).drop_until(
-                  [&, Each = Each](const Step *On) { return On == Each; }),
-              *S, Seen))
+          !hasOnlySeenSources(Sources, *S, Seen) ||
+          mendsOnlyPart(Sources, *S, Takes, Seen))
         return Entry->second;
       Agreed = std::move(Own);
     }

@@ -178,6 +178,14 @@ static Edits dereference(const Step &At, const Suspicion &S,
   if (!isWhole(At.At, Seen) || Words.size() < 2 || Words[0].Text != "&" ||
       !Words[1].isName() || IsMacro)
     return {};
+  // A cursor may have left the data that is meant.
+  if (llvm::any_of(
+          Seen.text(*At.At.File).mentions(Words.back().Text, At.In->Extent),
+          [](const Token *Use) {
+            return Use[-1].Text == "++" || Use[1].Text == "++" ||
+                   Use[1].Text == "+=";
+          }))
+    return {};
   return {{At.At, At.At.text().drop_front().ltrim().str() + S.Cure.Type}};
 }
 

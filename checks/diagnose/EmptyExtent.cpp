@@ -52,6 +52,16 @@ static std::pair<const Buffer *, Polynomial> lengthAlong(const Transfer &T,
   return {nullptr, Polynomial::invalid()};
 }
 
+/// Whether the rows of \p B are those of \p T several times over.
+static bool mayStackSlices(const Buffer &B, const Transfer &T) {
+  const Polynomial Times = valueOf(B.Rows.Shape) / valueOf(T.Height.Shape);
+  const Term *Count = Times.asTerm();
+  return B.Kind == Buffer::Pitched && Count && Times != 1 &&
+         Count->Denominator == 1 &&
+         llvm::all_of(Count->Factors,
+                      [](const Factor &F) { return F.Power > 0; });
+}
+
 Suspicion *reportZeroExtent(Context &C, const Transfer &T,
                             llvm::StringRef Consequence) {
   const std::pair<Size Transfer::*, llvm::StringRef> Axes[] = {
@@ -93,7 +103,7 @@ Suspicion *reportZeroExtent(Context &C, const Transfer &T,
             llvm::formatv("; a copy or set of all of it has {0} 1", Name);
     }
     // With another axis empty too, this fix alone would not be the cure.
-    if (IsFlat && !IsUnset && !T.Width.is(0) &&
+    if (IsFlat && !IsUnset && !mayStackSlices(*B, T) && !T.Width.is(0) &&
         !(T.Height.is(0) && T.Depth.is(0)))
       S.Cure.Kind = Remedy::One;
     return &S;

@@ -353,21 +353,25 @@ bool hasSteadyPremises(const Suspicion &S, const Site &Edited,
   });
 }
 
+/// Then it is right as it is, in the unit that it has there.
+static bool sizedMemory(const Step &At, const Suspicion &S) {
+  auto Holds = [&](const Route &Path) {
+    return findStep(Path, [&](const Step &Each) {
+      return Each.Kind == At.Kind && Each.At.key() == At.At.key();
+    });
+  };
+  return At.At && (Holds(S.Cure.Example) ||
+                   llvm::any_of(memoryOf(*S.Op), [&](const Buffer *B) {
+                     return B && (Holds(B->Bytes.Path) || Holds(B->Rows.Path) ||
+                                  Holds(B->Slices.Path));
+                   }));
+}
+
 /// Whether the value passes a choice whose other way may give the right unit,
 /// in another build or for another caller.
 static bool mayChooseOtherUnit(llvm::ArrayRef<const Step *> Route,
                                const Suspicion &S, const Sight &Seen) {
   const Activation *Edited = Route.front()->During;
-  // What also sized the memory has one unit, however it was chosen.
-  auto SizedMemory = [&](const Step *At) {
-    auto IsIt = [&](const Step &Each) {
-      return Each.Kind == At->Kind && Each.At.key() == At->At.key();
-    };
-    return At->At && (findStep(S.Cure.Example, IsIt) ||
-                      llvm::any_of(memoryOf(*S.Op), [&](const Buffer *B) {
-                        return B && findStep(B->Bytes.Path, IsIt);
-                      }));
-  };
   const auto *Choice = llvm::find_if(Route, [&](const Step *At) {
     const Sight::Ways Taken = Seen.waysTo(*At);
     // It may have been another call that took the other way.
@@ -377,7 +381,38 @@ static bool mayChooseOtherUnit(llvm::ArrayRef<const Step *> Route,
            (Taken == Sight::AllTaken && IsInCallee);
   });
   return Choice != Route.end() &&
-         std::none_of(Route.begin(), Choice + 1, SizedMemory);
+         std::none_of(Route.begin(), Choice + 1,
+                      [&](const Step *At) { return sizedMemory(*At, S); });
+}
+
+/// `i < n;`, `[n - 1]` and `n * sizeof`.
+static bool isWrittenAsCount(const Token *Name) {
+  return (Name[-1].Text == "<" && Name[1].Text == ";") ||
+         (Name[-1].Text == "[" &&
+          (Name[1].Text == "]" || Name[1].Text == "-")) ||
+         (Name[1].Text == "*" && Name[2].Text == "sizeof");
+}
+
+bool mendsOnlyPart(llvm::ArrayRef<const Step *> Route, const Suspicion &S,
+                   const Takers &Faulty, const Sight &Seen) {
+  if (isFortran(S.Op->In) || S.Within)
+    return false;
+  for (const Step *At : Route.drop_front()) {
+    if (At->Kind == Step::Computed || sizedMemory(*At, S))
+      break;
+    const ir::Variable *Var = At->Holder;
+    if (!Var || !Var->At || At->Kind == Step::Passed)
+      continue;
+    const size_t FaultyUses = Faulty.lookup(At).size();
+    llvm::ArrayRef<const Token *> Mentions =
+        Seen.text(*Var->At.File).mentions(Var->Name, At->In->Extent);
+    if (At->Uses > FaultyUses ||
+        (Var->Of->isScalar() && Mentions.size() > 1 + FaultyUses))
+      return S.Cure.Kind == Remedy::One ||
+             (S.Cure.Kind == Remedy::Multiply &&
+              llvm::none_of(Mentions, isWrittenAsCount));
+  }
+  return false;
 }
 
 bool hasOnlySeenSources(llvm::ArrayRef<const Step *> Route, const Suspicion &S,

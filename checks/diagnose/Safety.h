@@ -24,6 +24,11 @@ bool isSameInEveryBuild(const Suspicion &S, const Site &Edited,
 bool hasSteadyPremises(const Suspicion &S, const Site &Edited,
                        const Sight &Seen);
 
+/// Whether the first of \p Route reads a variable that may itself be the
+/// mistake, and that other code reads too.
+bool mendsOnlyPart(llvm::ArrayRef<const Step *> Route, const Suspicion &S,
+                   const Takers &Faulty, const Sight &Seen);
+
 /// Whether no build or path that was not seen can bring another value to the
 /// first of \p Route.
 bool hasOnlySeenSources(llvm::ArrayRef<const Step *> Route, const Suspicion &S,

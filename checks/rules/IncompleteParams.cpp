@@ -29,9 +29,17 @@ static bool zeroesSuffice(const Transfer &T) {
   auto IsOrigin = [](const Size *At) {
     return At->is(0) || (At->Path && At->Path->Kind == Step::Declared);
   };
+  // So it may if only a part of the memory is copied.
+  auto IsPart = [&](const Endpoint &Is) {
+    const Buffer *B = Is.buffer();
+    return B && !Is.Y.is(0) &&
+           (provablyExceeds(B->Rows.Shape, T.Height.Shape) ||
+            provablyExceeds(B->Slices.Shape, T.Depth.Shape));
+  };
   return llvm::all_of(sidesOf(T),
                       [&](const Side &Each) {
                         return (Each.Is.isArray() || Each.Is.isLinear()) &&
+                               !IsPart(Each.Is) &&
                                llvm::all_of(std::array{&Each.Is.X, &Each.Is.Y,
                                                        &Each.Is.Z},
                                             IsOrigin);

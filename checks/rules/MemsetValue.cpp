@@ -33,7 +33,10 @@ static bool checkExchanged(Context &C, const Transfer &T) {
   const Step *Given = T.Value.Path.get();
   if (Given && Given->Kind == Step::Narrowed)
     Given = Given->From.get();
-  if (IsSize && Size && Given && Given->At.Editable && T.At.contains(Given->At))
+  // Any other value may be meant for each element, which no exchange gives.
+  const bool IsPlainPattern = *Length == 0 || uint8_t(*Length) == UINT8_MAX;
+  if (IsSize && IsPlainPattern && Size && Given && Given->At.Editable &&
+      T.At.contains(Given->At))
     S.Cure = {Remedy::Rewrite,
               "",
               nullptr,

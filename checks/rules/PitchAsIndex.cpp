@@ -47,6 +47,27 @@ static Suspicion &reportTooFar(Context &C, const Advance &A,
   return S;
 }
 
+/// Whether what an index has beside its \p Rows may be in bytes too, so that
+/// dividing the pitch would mend a part of it.
+static bool mayHaveBytesBeside(const Advance &A, const Polynomial &Rows) {
+  const Polynomial Beside = A.Count.Shape - Rows;
+  return llvm::any_of(Beside.terms(), [&](const Term &T) {
+    return byteDegree(T) > 0 || T.Numerator % A.Base.To.Bytes == 0;
+  });
+}
+
+/// The converse, for a byte pointer: `base + y * stride + x`.
+static bool hasOnlyBytesBeside(const Context &C, const Advance &A,
+                               const Polynomial &Rows) {
+  Polynomial Beside = A.Count.Shape - Rows;
+  for (const Advance &Outer : C.Run.all<Advance>())
+    if (Outer.When == A.When && Outer.Base.To.Bytes == 1 &&
+        Outer.Base.Into == A.Base.Into && Outer.At.contains(A.At) &&
+        Outer.At.key() != A.At.key())
+      Beside = Beside + Outer.Count.Shape;
+  return Beside.isZero() || byteDegree(Beside) == 1;
+}
+
 static bool checkGrantedPitch(Context &C, const Advance &A, const Buffer &B) {
   const Symbol *Pitch = pitchIn(A.Count.Shape);
   unsigned Element = A.Base.To.Bytes;
@@ -57,7 +78,8 @@ static bool checkGrantedPitch(Context &C, const Advance &A, const Buffer &B) {
   });
   if (!Rows.isZero()) {
     Suspicion &S = reportTooFar(C, A, Rows, Pitch);
-    if (PitchGrain % Element == 0 && byteDegree(Rows) == 1)
+    if (PitchGrain % Element == 0 && byteDegree(Rows) == 1 &&
+        !mayHaveBytesBeside(A, Rows))
       S.Cure =
           scaleBy(Remedy::Divide, C.sizeOf(Element), B.Width.Path, {A.Base.To});
     return true;
@@ -104,7 +126,7 @@ static void checkCopiedPitch(Context &C, const Advance &A, const Buffer &B) {
     const Symbol *Part = Pitch.find([](const Symbol &S) { return S.IsBytes; });
     Suspicion &S = reportTooFar(C, A, Rows, Part ? Part : Pitch.symbols()[0]);
     S.Because.push_back({Each.At, "this call takes it as the pitch in bytes"});
-    if (byteDegree(Pitch) == 1 &&
+    if (byteDegree(Pitch) == 1 && !mayHaveBytesBeside(A, Rows) &&
         Pitch.mentions(C.sizeOf(A.Base.To.Bytes).asSymbol()))
       S.Cure = scaleBy(Remedy::Divide, C.sizeOf(A.Base.To.Bytes),
                        Each.Bytes.Path, {A.Base.To});
@@ -171,7 +193,7 @@ static void checkElementStride(Context &C, const Advance &A, const Buffer &B) {
     if (Shown)
       S.Because.push_back(remarkOn(*Shown->Shown, B, Element));
     // On pitched memory, scaling the width would still ignore the pitch.
-    if (Pitch || B.Kind != Buffer::Pitched)
+    if ((Pitch || B.Kind != Buffer::Pitched) && hasOnlyBytesBeside(C, A, Rows))
       S.Cure = scaleBy(Remedy::Multiply, Element, A.Count.Path, {B.Holds});
     return;
   }
