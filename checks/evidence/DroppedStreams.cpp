@@ -107,7 +107,8 @@ std::vector<const Work *> unguardedCopies(const Trace &Run,
   };
   for (const Work &Call : Whole.all()) {
     if (!Call.isCopyOrSet() || Call.IsAsyncCall || Call.IsCaptured ||
-        !isDefault(Call.On) || Call.Op->During->Caller)
+        !isDefault(Call.On) || Call.Op->During->Caller ||
+        Call.transfer()->Kind.is(0))
       continue;
     const Buffer *OnDevice = Call.Regions[Call.isDownload()].Memory;
     if (OnDevice && OnDevice->Source.Kind != Provenance::Made &&

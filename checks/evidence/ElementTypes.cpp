@@ -11,6 +11,14 @@ bool isNumber(const ir::Type *T) {
   return T && (T->Kind == ir::Type::Integer || T->IsFloating);
 }
 
+/// `struct alignas(512) Block { char data; }`, with which a pool holds
+/// anything.
+static bool isBlockOfBytes(const ir::Type &T) {
+  const ir::Type *Only = T.Fields.size() == 1 ? T.Fields[0].Of : nullptr;
+  return Only &&
+         (Only->Kind == ir::Type::Array ? Only->Element : Only)->Size == 1;
+}
+
 /// Whether \p Whole may be viewed as one or more of \p Part.
 static bool isMadeOf(const ir::Type &Whole, const ir::Type &Part) {
   if (Whole.Size == Part.Size)
@@ -71,7 +79,8 @@ public:
     }
     if (T.Dimensions > 1 && !T.isAllocation() && !isNumber(Held.Of))
       return std::nullopt;
-    if (Used.Size == 1 || isView(*Held.Of) || isUsedAsMeasured())
+    if (Used.Size == 1 || isBlockOfBytes(*Held.Of) || isView(*Held.Of) ||
+        isUsedAsMeasured())
       return std::nullopt;
     Found.IsDoubtful = T.isAllocation() && Used.Size > Held.Bytes;
     return Found;

@@ -200,13 +200,29 @@ const Work *Order::workAt(const History &At) const {
 
 static bool isTransfer(const Region &R) { return llvm::isa<Transfer>(R.By); }
 
+/// Regions are compared in a loop's first pass, which a test such as `i % 2`
+/// may keep from one of them.
+static bool mayMeetInNoPass(const Region &A, const Region &B) {
+  auto SelectsPasses = [](const Region &R) {
+    unsigned Left = limits::GuardsSearched;
+    for (const Guard *G = R.By->Guards.get(); G && Left;
+         G = G->Older.get(), --Left)
+      if (G->Test->Varies && G->Test->Operator == '=')
+        return true;
+    return false;
+  };
+  return isTransfer(A) && isTransfer(B) && varies(B.Begin - A.Begin) &&
+         (SelectsPasses(A) || SelectsPasses(B));
+}
+
 static bool clash(const Conflict &C) {
   const Region &A = *C.OfFirst, &B = *C.OfSecond;
   // Buffers that take turns come round again.
   const bool ComesRound = C.IsInNextPass && A.Memory && A.Memory->TakesTurns &&
                           C.Second->isOnHost() && B.Writes &&
                           overlapIfSame(A, B);
-  if ((!A.Writes && !B.Writes) || !(ComesRound || overlap(A, B)))
+  if ((!A.Writes && !B.Writes) || !(ComesRound || overlap(A, B)) ||
+      mayMeetInNoPass(A, B))
     return false;
   // A blocking call has taken the host's data when it returns.
   if (A.IsHostSide && !C.First->IsAsyncCall)

@@ -84,11 +84,16 @@ Program::Program(llvm::ArrayRef<const ir::Module *> Modules)
 
 void Program::scanOrder(Summary &About, const ir::Node &Call) {
   if (Call.Kind == Op::Launch) {
-    Streams.LaunchesOnDefault |= !ir::LaunchNode(Call).stream().At;
+    const ir::Node &On = ir::LaunchNode(Call).stream();
+    Streams.LaunchesOnDefault |= !On.At || On.Kind == Op::Integer;
     return;
   }
   if (Call.Kind != Op::Api) {
-    Streams.BindsLibraries |= api::bindsStream(api::calleeName(Call.Name));
+    const llvm::StringRef Name = api::calleeName(Call.Name);
+    Streams.BindsLibraries |= api::bindsStream(Name);
+    // Which stream the driver's launches use is not followed.
+    Streams.LaunchesOnDefault |=
+        Name.starts_with("cuLaunch") || Name == "hipModuleLaunchKernel";
     return;
   }
   const api::Function &Row = ir::ApiNode(Call).row();

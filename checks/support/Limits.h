@@ -95,6 +95,8 @@ constexpr unsigned OrderWindow = 4000;
 constexpr size_t LaunchUses = 64, RacesOfOne = 8;
 /// Pointers through which an object is searched for a stream that it owns.
 constexpr unsigned OwnerIndirections = 2;
+/// Depth of the calls by which two copies of an inline function are compared.
+constexpr unsigned TwinCalls = 100;
 /// Sums within sums that are opened in search of a count.
 constexpr unsigned SumDepth = 3;
 /// Rounds in which the functions that fixes would edit are run with no caller.

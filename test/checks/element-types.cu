@@ -134,3 +134,15 @@ void secondHalves(char *d, const char *h, const int *sides, int faces, size_t ea
 template <typename T> void loadScales(float *scales, T **table, size_t n) {
   cudaMemcpy(scales, table[7], n * sizeof(float), cudaMemcpyHostToDevice);
 }
+
+struct alignas(256) Granule {
+  char first;
+};
+struct Seed {
+  int words[12];
+};
+Granule *fromPool(size_t count) {
+  Granule *storage;
+  cudaMalloc(&storage, count * sizeof(Seed));
+  return storage;
+}

@@ -105,3 +105,15 @@ void pageableStaging(size_t n) {
   notify(&s.pinned);
   s.unpin();
 }
+
+struct Extent {};
+bool operator!=(Extent, Extent);
+void complain(int status, int again);
+// Only a failure would repeat the call.
+#define INSIST(call) do { if (call != cudaSuccess) { complain(call, call); } } while (0)
+template <class T> struct NeverInstantiated {
+  T *cells;
+  void release() {
+    INSIST(cudaFree(cells));
+  }
+};

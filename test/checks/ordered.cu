@@ -197,3 +197,16 @@ int pageable(int *d, cudaStream_t s) {
   cudaMemcpyAsync(&value, d, sizeof value, Down, s);
   return value;
 }
+
+void takesTurnsByParity(float *in, float *out, int chunk, int chunks) {
+  float *pinned;
+  cudaStream_t even, odd;
+  cudaMallocHost(&pinned, chunks * chunk * sizeof(float));
+  cudaStreamCreate(&even);
+  cudaStreamCreate(&odd);
+  cudaMemcpyAsync(in, pinned, chunk * sizeof(float), cudaMemcpyHostToDevice, even);
+  for (int i = 0; i < chunks; ++i)
+    if (i % 2)
+      cudaMemcpyAsync(pinned + i * chunk, out, chunk * sizeof(float), cudaMemcpyDeviceToHost, odd);
+  cudaDeviceSynchronize();
+}

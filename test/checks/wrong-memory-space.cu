@@ -100,3 +100,25 @@ float placedByQuestion(int n) {
     frame = new float[n];
   return keepsOnDevice() ? 0 : frame[1];
 }
+
+struct Mask {
+  unsigned bits;
+};
+Mask operator&(const Mask &mask, unsigned kept) { return {mask.bits & kept}; }
+struct Handle {
+  int *cells;
+  operator int *() const { return cells; }
+};
+template <class Test> __global__ void mark(Test test, int *found) { *found = 1; }
+
+template <class Item> struct NeverInstantiated {
+  Item *items;
+  void seed(const Item *first) {
+    cudaMalloc(&items, 8 * sizeof(Item));
+    cudaMemcpy(&items[0], first, sizeof(Item), cudaMemcpyHostToDevice);
+  }
+  void search(Item test, int *cells) {
+    Handle found = {cells};
+    mark<<<1, 1>>>(test, found);
+  }
+};

@@ -184,8 +184,17 @@ static bool holdsHere(StringRef Option) {
 void adaptTemplate(std::string &Text) {
   for (size_t I = 0; I < Text.size(); ++I)
     if (StringRef Found = placeholderAt(StringRef(Text).substr(I));
-        !Found.empty())
-      overwrite(Text, Found, Found.contains("VERSION") ? "99" : "0");
+        !Found.empty()) {
+      // `#define USE_CUDA @HAVE_CUDA@`: either name may say what it is.
+      const StringRef Before = StringRef(Text).take_front(I).rtrim(" \t");
+      const bool Holds =
+          holdsHere(Found.trim("@${}")) ||
+          holdsHere(Before.substr(Before.find_last_of(" \t\n") + 1));
+      overwrite(Text, Found,
+                Found.contains("VERSION") ? "99"
+                : Holds                   ? "1"
+                                          : "0");
+    }
   for (StringRef Line : split(Text, '\n')) {
     Line = Line.trim();
     StringRef Rest = Line;

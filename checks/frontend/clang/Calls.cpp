@@ -24,8 +24,13 @@ Node FunctionBuilder::argument(const Expr *Arg, const FunctionDecl *Callee,
                                unsigned Position) {
   // Outside templates, exactly the arguments bound to references are glvalues.
   bool Refers = Arg->isGLValue();
-  if (F.IsTemplate && Callee && Position < Callee->getNumParams())
-    Refers = Callee->getParamDecl(Position)->getType()->isReferenceType();
+  if (F.IsTemplate && Callee && Position < Callee->getNumParams()) {
+    const QualType Wanted = Callee->getParamDecl(Position)->getType();
+    // Only an instance would have the object's conversion.
+    if (typeOf(Arg)->isRecordType() && Wanted->isScalarType())
+      return unknown(Arg);
+    Refers = Wanted->isReferenceType();
+  }
   if (!Refers && !typeOf(Arg)->isRecordType())
     return value(Arg);
   return make(Op::Cast, type(Context.getPointerType(typeOf(Arg))), site(Arg),

@@ -23,8 +23,9 @@ const FunctionDecl *FunctionBuilder::calleeOf(const CallExpr *Call) {
   if (const FunctionDecl *Direct = Call->getDirectCallee())
     return Direct;
   const Expr *Target = Call->getCallee()->IgnoreParenImpCasts();
+  // An operator that is in sight of a template is seldom the one that it means.
   if (const auto *Names = dyn_cast<UnresolvedLookupExpr>(Target))
-    return resolve(Names, Shared);
+    return isa<CXXOperatorCallExpr>(Call) ? nullptr : resolve(Names, Shared);
   // `constexpr auto gpuMemcpy = cudaMemcpy;`
   Expr::EvalResult Constant;
   const Expr *Pointer = Call->getCallee();

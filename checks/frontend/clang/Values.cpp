@@ -389,6 +389,18 @@ Node FunctionBuilder::condition(const Expr *E) {
   return load(Result, Context.BoolTy);
 }
 
+/// `cudaFree(p) != cudaSuccess` is a call there if any `operator!=` is in
+/// sight.
+static bool testsEnumInTemplate(const CXXOperatorCallExpr &Call) {
+  return Call.isTypeDependent() &&
+         llvm::is_contained({OO_EqualEqual, OO_ExclaimEqual},
+                            Call.getOperator()) &&
+         llvm::any_of(Call.arguments(), [](const Expr *Side) {
+           return !Side->getType().isNull() &&
+                  Side->getType()->isEnumeralType();
+         });
+}
+
 Node FunctionBuilder::value(const Expr *E) {
   if (!E || isTooDeep())
     return {};
@@ -437,6 +449,11 @@ Node FunctionBuilder::value(const Expr *E) {
     return value(Temporary->getSubExpr());
   if (const auto *Binary = dyn_cast<BinaryOperator>(E))
     return binaryValue(Binary);
+  if (const auto *Test = dyn_cast<CXXOperatorCallExpr>(E);
+      Test && testsEnumInTemplate(*Test))
+    return arithmetic(BinaryOperator::getOverloadedOpcode(Test->getOperator()),
+                      value(Test->getArg(0)), typeOf(Test->getArg(0)),
+                      Test->getArg(1), site(E));
   if (const auto *Unary = dyn_cast<UnaryOperator>(E);
       Unary && Unary->getOpcode() != UO_Deref)
     return unaryValue(Unary);
