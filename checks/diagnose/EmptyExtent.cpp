@@ -1,4 +1,5 @@
 #include "diagnose/EmptyExtent.h"
+#include "diagnose/Sight.h"
 
 namespace cudatidy::rules {
 
@@ -13,7 +14,8 @@ static bool wasNeverSet(const Size &S) {
 }
 
 /// A remainder that comes to nothing, or a count from a caller, may be meant.
-static bool isMistakenZero(const Transfer &T, Size Transfer::*Axis) {
+static bool isMistakenZero(const Context &C, const Transfer &T,
+                           Size Transfer::*Axis) {
   const Size &S = T.*Axis;
   if (!S.is(0))
     return false;
@@ -26,7 +28,14 @@ static bool isMistakenZero(const Transfer &T, Size Transfer::*Axis) {
     return true;
   if (T.Width.is(0) && T.Height.is(0))
     return false;
-  if (Axis == &Transfer::Depth || !hasStep(S.Path, Step::Passed))
+  if (Axis == &Transfer::Depth)
+    return true;
+  // A function may answer 0 for a case that other tests keep from the copy.
+  if (findStep(S.Path, [&](const Step &At) {
+        return At.Kind == Step::Returned && C.sight().waysTo(At) != Sight::One;
+      }))
+    return false;
+  if (!hasStep(S.Path, Step::Passed))
     return true;
   // The height that a 1D array was allocated with.
   return Axis == &Transfer::Height &&
@@ -76,7 +85,7 @@ Suspicion *reportZeroExtent(Context &C, const Transfer &T,
       return F.Means == Role(int(Role::Width) + Number);
     });
     bool IsUnset = OnlyExtents && Unset != T.Unset.end();
-    if (!IsUnset && !isMistakenZero(T, Axis))
+    if (!IsUnset && !isMistakenZero(C, T, Axis))
       continue;
     const Size &Zero = T.*Axis;
     Suspicion &S = C.report(

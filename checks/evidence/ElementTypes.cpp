@@ -1,5 +1,6 @@
 #include "evidence/ElementTypes.h"
 #include "evidence/Units.h"
+#include "ir/Nodes.h"
 
 namespace cudatidy::evidence {
 
@@ -82,7 +83,11 @@ public:
     if (Used.Size == 1 || isBlockOfBytes(*Held.Of) || isView(*Held.Of) ||
         isUsedAsMeasured())
       return std::nullopt;
-    Found.IsDoubtful = T.isAllocation() && Used.Size > Held.Bytes;
+    // C has no half, so a `float *` may lead to some, measured as shorts.
+    const bool MayBeHalves =
+        Used.Kind == ir::Type::Integer && Used.Size == 2 && Held.IsFloating;
+    Found.IsDoubtful =
+        T.isAllocation() && (Used.Size > Held.Bytes || MayBeHalves);
     return Found;
   }
 
@@ -243,6 +248,20 @@ private:
 
 } // namespace
 
+/// Whether \p Measure is one of several sizes that a function may return, by a
+/// tag that also says how the memory is used.
+static bool isChosenAtRunTime(const Step &Measure, const Transfer &T) {
+  bool HasOthers = false;
+  if (Measure.In && findStep(T.Width.Path, [&](const Step &At) {
+        return At.Kind == Step::Returned && At.In == Measure.In;
+      }))
+    ir::forEachNode(Measure.In->Body, [&](const ir::Node &N) {
+      HasOthers |=
+          N.Kind == ir::Op::SizeOf && N.Of && N.Of->Size != Measure.Of->Size;
+    });
+  return HasOthers;
+}
+
 std::optional<WrongSizeOf> findWrongSizeOf(const Survey &C, const Transfer &T) {
   const Step *Measure = findStep(
       T.Width.Path, [](const Step &S) { return S.Kind == Step::SizeOf; });
@@ -255,6 +274,8 @@ std::optional<WrongSizeOf> findWrongSizeOf(const Survey &C, const Transfer &T) {
   // Dynamic shared memory is raw storage, whatever type it is declared with.
   if (const Buffer *B = T.Dst.buffer();
       B && B->Kind == Buffer::Variable && !B->Bytes.isKnown())
+    return std::nullopt;
+  if (isChosenAtRunTime(*Measure, T))
     return std::nullopt;
   // With two, the size may be a conversion from one type to the other.
   if (findStep(T.Width.Path, [&](const Step &S) {

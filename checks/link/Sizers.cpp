@@ -40,14 +40,26 @@ public:
       const ir::Variable &Global = Code.global(Plain.Value, In);
       return Slot{Global.Key, Global.Name, /*IsGlobal=*/true};
     }
+    // By where it is written, since not each instance of a template is read.
     if (Plain.Kind == Op::Member && !Plain.Of->Key.empty())
-      return Slot{Plain.Of->Key, ir::MemberNode(Plain).field().Name};
+      return Slot{Plain.Of->Key.drop_until([](char C) { return C == '@'; }),
+                  ir::MemberNode(Plain).field().Name};
     return std::nullopt;
   }
 
   std::optional<Slot> slotReadBy(const Node &Value) const {
     const Node *Place = placeOf(Value);
     return Place ? slotAt(*Place) : std::nullopt;
+  }
+
+  /// The same, also through a local that is given one value, as by `delete`.
+  std::optional<Slot> slotBehind(const Node &Value) const {
+    const Node *Place = placeOf(Value);
+    auto Given = Place && Place->Kind == Op::Local ? Values.find(Place->Value)
+                                                   : Values.end();
+    return slotReadBy(Given != Values.end() && Given->second.size() == 1
+                          ? *Given->second[0]
+                          : Value);
   }
 
   /// Where what is stored at \p Address ends up.
@@ -195,12 +207,13 @@ bool Sizers::mayHold(const ir::Function &F, const Site &At,
                      api::Space Of) const {
   const Node *Free = callAt(F, At);
   const std::optional<Slot> Memory =
-      Free ? Body(F, Code).slotReadBy(ir::ApiNode(*Free).arguments()[0])
+      Free ? Body(F, Code).slotBehind(ir::ApiNode(*Free).arguments()[0])
            : std::nullopt;
   auto Known = Memory ? Allocations.find(*Memory) : Allocations.end();
   return Known != Allocations.end() &&
-         llvm::any_of(Known->second,
-                      [&](const Allocation &Each) { return Each.Of == Of; });
+         llvm::any_of(Known->second, [&](const Allocation &Each) {
+           return Each.Of == Of || Each.Of == api::Space::Unknown;
+         });
 }
 
 std::optional<BorrowedSize> Sizers::findBorrowed(const ir::Function &F,

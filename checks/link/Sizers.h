@@ -42,8 +42,8 @@ public:
   std::optional<BorrowedSize> findBorrowed(const ir::Function &F,
                                            const Site &At) const;
 
-  /// Whether the field or global that the free at \p At in \p F is given gets
-  /// memory of the space \p Of anywhere.
+  /// Whether the field or global that the free at \p At in \p F is given may
+  /// get memory of the space \p Of anywhere.
   bool mayHold(const ir::Function &F, const Site &At, api::Space Of) const;
 
 private:

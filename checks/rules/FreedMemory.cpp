@@ -1,6 +1,7 @@
 // cuda-freed-memory
 #include "diagnose/Rule.h"
 #include "diagnose/Sight.h"
+#include "evidence/Placement.h"
 
 namespace cudatidy::rules {
 
@@ -95,7 +96,8 @@ static void checkFree(Context &C, const Frees &All, const Release &Free) {
                               excludeEachOther(Other.Guards.get(),
                                                Free.Guards.get());
                      }) ||
-        (Free.Guards &&
+        isPlacedByTag(B, Free, C.Run) ||
+        (isInBranch(Free) &&
          C.sight().sizers().mayHold(*Free.In, Free.At, Free.Call->DstSpace)))
       return;
     static constexpr const char *Spaces[] = {"", "pageable host", "pinned",

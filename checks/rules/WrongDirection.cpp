@@ -1,5 +1,6 @@
 // cuda-wrong-direction
 #include "diagnose/Rule.h"
+#include "evidence/Placement.h"
 
 namespace cudatidy::rules {
 
@@ -27,25 +28,12 @@ static bool isPinnedButClaimed(const Context &C, const Endpoint &Side) {
          });
 }
 
-/// Whether the statement at \p At lies in a branch within \p N.
-static bool isInBranch(const ir::Node &N, const Site &At, bool Inside = false) {
-  bool Branches = N.Kind == ir::Op::If || N.Kind == ir::Op::Switch;
-  return (Inside && N.At.key() == At.key()) ||
-         llvm::any_of(N.Kids, [&](const ir::Node &Kid) {
-           bool IsCondition = &Kid == &N.Kids.front();
-           return isInBranch(Kid, At, Inside || (Branches && !IsCondition));
-         });
-}
-
 /// Whether nothing but a loop's bound has been tested since \p B was made, so
 /// that the branch which made it leads to \p T.
 static bool isReachedFrom(const Context &C, const Buffer &B,
                           const Transfer &T) {
-  // Guards alone do not show a branch: paths that meet in it lose theirs.
-  Site At = T.At;
-  for (const Activation *Run = T.During; Run; At = Run->At, Run = Run->Caller)
-    if (isInBranch(Run->Function->Body, At))
-      return false;
+  if (isInBranch(T))
+    return false;
   for (const Transfer &Made : C.Run.all<Transfer>()) {
     if (!Made.isAllocation() || Made.Dst.buffer() != &B || !Made.Guards)
       continue;
@@ -76,7 +64,8 @@ static void checkCopy(Context &C, const Transfer &T) {
   });
   bool LeftZero = T.Kind.is(0) && hasStep(T.Kind.Path, Step::Cleared) &&
                   !hasStep(T.Kind.Path, Step::Stored);
-  if (Wrong == Sides.end() || (LeftZero && !C.isStrict(T)))
+  if (Wrong == Sides.end() || (LeftZero && !C.isStrict(T)) ||
+      (Wrong->Is.buffer() && isPlacedByTag(*Wrong->Is.buffer(), T, C.Run)))
     return;
 
   Space To = rightClaim(T.Dst);
@@ -207,7 +196,8 @@ static void checkAll(Context &C) {
                  OnDevice ? "host" : "device"));
       S.Because.push_back(allocationOf(*T.Dst.buffer()));
       corrected(S).Dst.Linear.Space = T.Call->DstSpace;
-    } else if (T.Does == api::Action::Set && spaceOf(T.Dst) == Space::Host) {
+    } else if (T.Does == api::Action::Set && spaceOf(T.Dst) == Space::Host &&
+               !isPlacedByTag(*T.Dst.buffer(), T, C.Run)) {
       Suspicion &S = C.report(
           T, "pointer", T.Dst.Linear.Offset.Path,
           phrase("{it} is pageable host memory, but {0} sets device memory",

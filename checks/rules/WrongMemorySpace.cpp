@@ -1,5 +1,6 @@
 // cuda-wrong-memory-space
 #include "diagnose/Rule.h"
+#include "evidence/Placement.h"
 #include "llvm/Support/Regex.h"
 
 namespace cudatidy::rules {
@@ -49,7 +50,8 @@ static void checkHost(Context &C) {
     if (isFortran(Use.In) || !isBeyondHost(C, Use.Where) ||
         First.try_emplace(Use.Where.Into.get(), Use.At).first->second.key() !=
             Use.At.key() ||
-        hasAlternative(C, Use) || mayBeOffloaded(Use))
+        hasAlternative(C, Use) || isPlacedByTag(*Use.Where.Into, Use, C.Run) ||
+        mayBeOffloaded(Use))
       continue;
     report(C, Use, Use.Where,
            phrase("the host {0} {1}, which is device memory",
@@ -64,7 +66,7 @@ static bool isPageable(const Pointer &P) {
 static void checkLaunch(Context &C, const Launch &L, bool IsOnly) {
   for (const Use &Each : L.Uses) {
     const Buffer *B = Each.Where.Into.get();
-    if (!isPageable(Each.Where) || !Each.IsSeen)
+    if (!isPageable(Each.Where) || !Each.IsSeen || isPlacedByTag(*B, L, C.Run))
       continue;
     const bool IsArgument = llvm::any_of(
         L.Memory, [&](const Pointer &P) { return P.Into.get() == B; });

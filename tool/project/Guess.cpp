@@ -91,9 +91,22 @@ static bool isGiven(const Flags &Given, StringRef Name) {
   });
 }
 
+/// Whether only an editor's parser sees the line at \p Place, by which it is
+/// told to take code as enabled.
+static bool isForEditors(Spot Place) {
+  const Directives &Lines = Place.File->Shows.Lines;
+  const Branch Around = Lines[Place.Within].After;
+  return Around != TopLevel &&
+         is_contained({"ifdef __CDT_PARSER__", "ifdef __INTELLISENSE__",
+                       "ifdef __JETBRAINS_IDE__", "ifdef __CLION_IDE__"},
+                      Lines[Around].Text);
+}
+
 /// Whether a build could choose \p Name.
 bool Guesser::isFree(StringRef Name) {
   auto IsDefault = [&](Spot Definition) {
+    if (isForEditors(Definition))
+      return true;
     const Directives &Lines = Definition.File->Shows.Lines;
     Branch Around = Lines[Definition.Within].After;
     // An include guard looks the same, and gives no value.
@@ -126,14 +139,15 @@ bool Guesser::isHandSwitch(StringRef Name, const Setting &How) {
 }
 
 /// Code under `#ifdef USE_CUDA` is the code that we are here for.
-std::vector<std::string> Guesser::namedSwitches() const {
+std::vector<std::string> Guesser::namedSwitches() {
   std::set<std::string> Names;
   for (const Source *Read : File.Reads.Files)
     Names.insert(Read->Shows.TestedSwitches.begin(),
                  Read->Shows.TestedSwitches.end());
   for (const Source *Read : File.Reads.Files)
     for (const std::string &Name : Read->Shows.DefinedSwitches)
-      Names.erase(Name);
+      if (!all_of(definitionsOf(Name), isForEditors))
+        Names.erase(Name);
   std::vector<std::string> Free;
   copy_if(Names, std::back_inserter(Free),
           [&](StringRef Name) { return !isGiven(File.Given, Name); });

@@ -43,7 +43,7 @@ private:
   };
 
   llvm::BitVector shownBy(const Setting &How);
-  std::vector<std::string> namedSwitches() const;
+  std::vector<std::string> namedSwitches();
   std::optional<Setting> pass(Spot Obstacle, const Setting &From);
   void addMoves(Spot Place, const Setting &From, std::vector<Move> &Moves,
                 llvm::SetVector<const Directive *> &Visited);

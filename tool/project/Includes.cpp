@@ -74,15 +74,19 @@ bool IncludeFinder::holdsProgram(StringRef Folder) {
   return It->second;
 }
 
+StringRef IncludeFinder::realFile(StringRef Path) {
+  auto [It, IsNew] = RealPaths.try_emplace(Path);
+  if (IsNew && sys::fs::is_regular_file(Path))
+    It->second = realPath(Path);
+  return It->second;
+}
+
 StringRef IncludeFinder::search(ArrayRef<std::string> Folders, StringRef Name) {
   for (const std::string &Folder : Folders) {
     std::string Path =
         sys::path::is_absolute(Name) ? Name.str() : joinPath(Folder, Name);
-    auto [It, IsNew] = RealPaths.try_emplace(Path);
-    if (IsNew && sys::fs::is_regular_file(Path))
-      It->second = realPath(Path);
-    if (!It->second.empty())
-      return It->second;
+    if (StringRef Found = realFile(Path); !Found.empty())
+      return Found;
   }
   return "";
 }
@@ -131,14 +135,14 @@ IncludeFinder::infer(const Scan::Include &Wanted, StringRef From,
     auto Named = Files.find(Key);
     if (Candidates.empty() && Named != Files.end())
       for (StringRef Path : Named->second)
-        if (Path != From && Accepts(Path) &&
+        if (Path != From && !realFile(Path).empty() && Accepts(Path) &&
             !isForOtherPlatform(Path, Tail, From))
           Candidates.push_back(Path);
   };
   Collect(Name, [&](StringRef Path) {
     // A port's copy of a header that this system has.
     return Path.ends_with(Tail) &&
-           !(ExactOnly && needsWindows(source(realPath(Path)).Shows));
+           !(ExactOnly && needsWindows(source(realFile(Path)).Shows));
   });
   if (!ExactOnly) {
     Collect(Name,
@@ -173,10 +177,11 @@ IncludeFinder::infer(const Scan::Include &Wanted, StringRef From,
     return std::pair(Nearness(A), Likeness(A)) >
            std::pair(Nearness(B), Likeness(B));
   });
-  InferredHeader Found{Wanted.Name, Wanted.Angled, realPath(Candidates[0]), ""};
+  InferredHeader Found{Wanted.Name, Wanted.Angled,
+                       realFile(Candidates[0]).str(), ""};
   if (Candidates.size() > 1 &&
       Nearness(Candidates[0]) == Nearness(Candidates[1]) &&
-      realPath(Candidates[1]) != Found.Path)
+      realFile(Candidates[1]) != Found.Path)
     Found.Rival = Candidates[1].str();
   return Found;
 }
@@ -260,6 +265,9 @@ Closure IncludeFinder::follow(StringRef Path, const Flags &Given,
     for (const Scan::Include &Wanted : File.Shows.Includes)
       Visit(Wanted, I);
   }
+  // Else each header of a bundled Boost would be parsed on its own.
+  if (Result.Features & HidesIncludes && !isHeader(Path))
+    Result.Features |= MayHoldFinding;
   if (languageOf(Path) == Language::Fortran)
     followModules(Result, Root);
   // A macro on the command line can spell an API name too.

@@ -58,6 +58,8 @@ private:
   bool isCompilersHeader(llvm::StringRef Path) const;
   bool holdsProgram(llvm::StringRef Folder);
   /// The real path of \p Name in the first folder that has it, or empty.
+  /// Empty if there is no such file.
+  llvm::StringRef realFile(llvm::StringRef Path);
   llvm::StringRef search(llvm::ArrayRef<std::string> Folders,
                          llvm::StringRef Name);
   llvm::StringRef resolve(const Scan::Include &Wanted, llvm::StringRef From,

@@ -10,7 +10,7 @@
 namespace cudatidy {
 
 enum Feature : unsigned {
-  /// It spells a name that may start a finding, or hides what it includes.
+  /// It spells a name that may start a finding.
   MayHoldFinding = 1 << 0,
   /// "Always" means outside any #if.
   AlwaysHasKernelCode = 1 << 1,
@@ -29,6 +29,8 @@ enum Feature : unsigned {
   NamesCuda = 1 << 11,
   NamesHip = 1 << 12,
   NamesCopy = 1 << 13,
+  /// `#include MACRO`
+  HidesIncludes = 1 << 14,
 };
 
 struct Scan {
