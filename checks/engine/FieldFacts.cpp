@@ -1,5 +1,6 @@
 #include "engine/FieldFacts.h"
 #include "engine/Interpreter.h"
+#include "ir/Nodes.h"
 #include "llvm/ADT/StringExtras.h"
 #include <set>
 
@@ -101,6 +102,26 @@ static void doubtConstants(Observations &Seen) {
     All.emplace_back();
 }
 
+/// A field is not always 0 if \p Writer sets it on a path that was not seen to
+/// end, as one into code that throws.
+static void doubtZeroes(const ir::Function &Writer, const ir::Type &Class,
+                        Observations &Seen) {
+  ir::forEachNode(Writer.Body, [&](const ir::Node &N) {
+    if (N.Kind != ir::Op::Store || N.Of->Kind != ir::Type::Integer)
+      return;
+    const ir::AssignNode Store(N);
+    if (Store.target().Kind != ir::Op::Member ||
+        Store.target().Of->Key != Class.Key ||
+        (Store.source().Kind == ir::Op::Integer && !Store.source().Value))
+      return;
+    auto Known = Seen.find(ir::MemberNode(Store.target()).field().Offset);
+    if (Known != Seen.end() &&
+        llvm::all_of(Known->second,
+                     [](const Observation &O) { return O.Holds.isZero(); }))
+      Known->second.emplace_back();
+  });
+}
+
 const FieldFacts::Outcome &FieldFacts::outcomeOf(const ir::Function &Writer) {
   auto [Entry, IsNew] = Outcomes.try_emplace(&Writer);
   Outcome &Left = Entry->second;
@@ -148,6 +169,8 @@ const FieldFacts::Observations &FieldFacts::learn(const ir::Type &Class) {
   }
   if (HandsOut)
     doubtConstants(Seen);
+  for (const ir::Function *F : Shared.Code.writers(Class.Key))
+    doubtZeroes(*F, Class, Seen);
   return Seen;
 }
 

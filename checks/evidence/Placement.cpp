@@ -1,4 +1,5 @@
 #include "evidence/Placement.h"
+#include "evidence/Queries.h"
 #include "ir/Nodes.h"
 #include "ir/Views.h"
 
@@ -62,6 +63,8 @@ static bool callsVirtually(const ir::Function &F, const Site &At) {
 }
 
 bool isPlacedByTag(const Buffer &B, const Event &Use, const Trace &Run) {
+  if (Run.MayInspect && isInBranch(Use))
+    return true;
   auto All = Run.all<Transfer>();
   // Where paths meet, a buffer is made anew.
   auto Made = llvm::find_if(All, [&](const Transfer &T) {
@@ -71,13 +74,24 @@ bool isPlacedByTag(const Buffer &B, const Event &Use, const Trace &Run) {
   });
   if (Made == All.end())
     return false;
+  const Transfer &Own = *Made;
+  // The tag was unknown at the call, so the other paths were lost by chance.
+  // For a copy, one wrong branch of an allocator is a finding.
+  if (!llvm::isa<Transfer>(Use) && !Own.During->encloses(Use.During) &&
+      llvm::any_of(All, [&](const Transfer &Other) {
+        return Other.isAllocation() && Other.During == Own.During &&
+               Other.Dst.buffer() && Other.Dst.buffer()->Space != B.Space &&
+               Other.Dst.buffer()->Name == B.Name &&
+               excludeEachOther(Other.Guards.get(), Own.Guards.get());
+      }))
+    return true;
   auto HasRivalArm = [&](const ir::Node &Choice, const ir::Node &Own) {
     return llvm::any_of(Choice.Kids, [&](const ir::Node &Arm) {
       return &Arm != &Own && allocatesElsewhere(Arm, B.Space);
     });
   };
-  Site At = (*Made).At;
-  for (const Activation *In = (*Made).During; In && !In->encloses(Use.During);
+  Site At = Own.At;
+  for (const Activation *In = Own.During; In && !In->encloses(Use.During);
        At = In->At, In = In->Caller)
     if (anyChoiceOf(*In->Function, At, HasRivalArm) ||
         (In->Caller && callsVirtually(*In->Caller->Function, In->At)))

@@ -90,6 +90,7 @@ public:
   bool seesAllUsers(const ir::Type &Class) const;
   /// Whether any function pins memory that exists already.
   bool registersMemory() const { return Registers; }
+  bool asksWhereMemoryLives() const { return Inspects; }
   struct StreamHabits {
     bool MakesBlocking = false, MakesNonBlocking = false;
     /// Set only if the flags are written in the call.
@@ -122,7 +123,7 @@ private:
   llvm::DenseMap<const ir::Variable *, std::vector<const ir::Function *>>
       GlobalWriters;
   uint64_t Nodes = 0;
-  bool Registers = false;
+  bool Registers = false, Inspects = false;
   StreamHabits Streams;
 };
 

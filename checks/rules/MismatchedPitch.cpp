@@ -274,7 +274,7 @@ static void checkSliceHeight(Context &C, const Transfer &T, const Side &Each) {
     Right = B->Rows.Shape;
     Why = phrase("the slices of {0} have {1} rows", nameOf(*B), amount(Right));
   } else if (provablyExceeds(T.Height.Shape, Rows) ||
-             (Rows.isZero() && T.Height.isKnown())) {
+             (Rows.isZero() && T.Height.isKnown() && !T.Height.is(0))) {
     Why = phrase("the copy has {0} rows in each", amount(Right));
   } else if (B && B->Kind != Buffer::Foreign && Rows == T.Depth.Shape &&
              !sameValue(Rows, Right) &&

@@ -210,3 +210,18 @@ void takesTurnsByParity(float *in, float *out, int chunk, int chunks) {
       cudaMemcpyAsync(pinned + i * chunk, out, chunk * sizeof(float), cudaMemcpyDeviceToHost, odd);
   cudaDeviceSynchronize();
 }
+
+struct OwnedStream {
+  cudaStream_t handle;
+  OwnedStream() { cudaStreamCreateWithFlags(&handle, cudaStreamNonBlocking); }
+  ~OwnedStream() { cudaStreamSynchronize(handle); }
+};
+static void fetchOn(const OwnedStream &stream, float *to, const float *from) {
+  cudaMemcpyAsync(to, from, sizeof(float), cudaMemcpyDeviceToHost, stream.handle);
+}
+float waitsAsTheTemporaryEnds(const float *device) {
+  float *pinned;
+  cudaMallocHost(&pinned, sizeof(float));
+  fetchOn(OwnedStream(), pinned, device);
+  return *pinned;
+}

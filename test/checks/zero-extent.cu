@@ -118,3 +118,17 @@ void throughATable(cudaPitchedPtr p, const size_t *lengths) {
     *axes[i] = lengths[i];
   cudaMemset3D(p, 0, e);
 }
+
+class SizedOnTheWayToAFailure {
+  size_t layers;
+
+public:
+  SizedOnTheWayToAFailure() : layers(0) {}
+  void create(size_t given, bool isReady) {
+    if (!isReady)
+      return;
+    layers = given;
+    throw given;
+  }
+  void clear(cudaPitchedPtr volume) { cudaMemset3D(volume, 0, make_cudaExtent(64, 4, layers)); }
+};

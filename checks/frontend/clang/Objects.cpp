@@ -1,5 +1,6 @@
 // Addresses, and how objects get their values.
 #include "frontend/clang/FunctionBuilder.h"
+#include "ir/Handles.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -178,6 +179,12 @@ Node FunctionBuilder::address(const Expr *E) {
     if (!type(typeOf(E))->isAggregate())
       return Holding(typeOf(E)->isRecordType() ? unknown(E) : value(E));
     Node Result = temporary(typeOf(E));
+    // The owner of a stream often waits for it as it ends.
+    if (isa<CXXBindTemporaryExpr>(E->IgnoreCasts()) &&
+        llvm::any_of(type(typeOf(E))->Fields, [](const ir::Field &Each) {
+          return ir::handleOf(Each.Of) == api::Handle::Stream;
+        }))
+      destroyAtExit(Result, typeOf(E), site(E));
     initialize(Result, typeOf(E), E);
     return Result;
   }
