@@ -35,8 +35,6 @@ void Interpreter::runBody(States &Paths) {
 
 States Interpreter::enter(const ir::Function &F) {
   Root = &F;
-  if (Record)
-    Record->MayInspect = W.Code.asksWhereMemoryLives();
   if (const Program::StreamHabits &Habits = W.Code.streams();
       Record && !Habits.MakesBlocking && !Habits.LaunchesOnDefault &&
       W.Code.about(F).Callers.empty() && F.Name != "main")

@@ -62,8 +62,18 @@ static bool callsVirtually(const ir::Function &F, const Site &At) {
   return Found;
 }
 
+/// Whether \p Use's own function has shown \p B to code out of sight that could
+/// not change it, as in `deviceOf(p)`.
+static bool mayHaveAsked(const Buffer &B, const Event &Use, const Trace &Run) {
+  return llvm::any_of(Run.all<UnseenCall>(), [&](const UnseenCall &Call) {
+    return Call.During == Use.During && Call.Uses.size() == 1 &&
+           !Call.Uses[0].Writes && Call.Uses[0].Where.Into.get() == &B &&
+           Use.follows(Call);
+  });
+}
+
 bool isPlacedByTag(const Buffer &B, const Event &Use, const Trace &Run) {
-  if (Run.MayInspect && isInBranch(Use))
+  if (mayHaveAsked(B, Use, Run) && isInBranch(Use))
     return true;
   auto All = Run.all<Transfer>();
   // Where paths meet, a buffer is made anew.

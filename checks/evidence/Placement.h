@@ -11,8 +11,8 @@ namespace cudatidy::evidence {
 bool isInBranch(const Event &Op);
 
 /// Whether an allocator that can also put memory elsewhere made \p B, and a
-/// branch leads to \p Use. Both choices may follow one tag, which was lost. In
-/// a program that asks where memory lives, any branch may follow the answer.
+/// branch leads to \p Use. Both choices may follow one tag, which was lost. The
+/// branch may also follow what code out of sight has said about the memory.
 bool isPlacedByTag(const Buffer &B, const Event &Use, const Trace &Run);
 
 } // namespace cudatidy::evidence

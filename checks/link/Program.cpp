@@ -130,7 +130,6 @@ void Program::scan(const ir::Function &F, const ir::Node &N, bool OnlyRead) {
     if (N.At && (Row.Does == api::Action::Copy || Row.Does == api::Action::Set))
       About.Moves.push_back(N.At);
     Registers |= Row.Does == api::Action::Register;
-    Inspects |= Row.Does == api::Action::Inspect;
   } else if (N.Kind == Op::Call || N.Kind == Op::Launch) {
     if (const ir::Function *Callee = function(N.Name, *About.In);
         Callee && !(N.Value & ir::CallVirtual))

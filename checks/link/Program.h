@@ -90,7 +90,6 @@ public:
   bool seesAllUsers(const ir::Type &Class) const;
   /// Whether any function pins memory that exists already.
   bool registersMemory() const { return Registers; }
-  bool asksWhereMemoryLives() const { return Inspects; }
   struct StreamHabits {
     bool MakesBlocking = false, MakesNonBlocking = false;
     /// Set only if the flags are written in the call.
@@ -123,7 +122,7 @@ private:
   llvm::DenseMap<const ir::Variable *, std::vector<const ir::Function *>>
       GlobalWriters;
   uint64_t Nodes = 0;
-  bool Registers = false, Inspects = false;
+  bool Registers = false;
   StreamHabits Streams;
 };
 

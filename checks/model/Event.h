@@ -336,8 +336,6 @@ public:
   /// Where the program makes a non-blocking stream, if all its kernels run on
   /// such streams and only code that is out of sight calls the entry point.
   Site NonBlockingWorld;
-  /// Some function asks where memory lives, though this run may not follow it.
-  bool MayInspect = false;
   /// Device variables whose real address the program has asked for.
   llvm::DenseSet<const Buffer *> Located;
 

@@ -1,16 +1,16 @@
-// In a program that asks where memory lives, a branch may follow the answer.
+// Code out of sight may say where memory lives, and a branch follow the answer.
 // RUN: %expect
+#include <vector>
 
-bool isOnDevice(const void *memory) {
-  cudaPointerAttributes about;
-  cudaPointerGetAttributes(&about, memory);
-  return about.type == cudaMemoryTypeDevice;
-}
+bool isOnDevice(const float *memory);
 
-void fetch(const float *from, bool wasSeenOnDevice) {
-  float *to = new float[8];
-  if (wasSeenOnDevice)
+void fetch(const float *from) {
+  float to[8];
+  std::vector<float> kept(8);
+  float *spare = kept.data();
+  if (isOnDevice(spare))
+    cudaMemcpy(spare, from, 8 * sizeof(float), cudaMemcpyDeviceToDevice);
+  if (isOnDevice(from))
     cudaMemcpy(to, from, 8 * sizeof(float), cudaMemcpyDeviceToDevice);
-  cudaMemcpy(to, from, 8 * sizeof(float), cudaMemcpyDeviceToDevice);
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the kind says that the destination is on the device
 }
