@@ -2,15 +2,15 @@
 // RUN: %expect
 #include <vector>
 
-bool isOnDevice(const float *memory);
+int deviceOf(const void *memory);
 
 void fetch(const float *from) {
   float to[8];
   std::vector<float> kept(8);
   float *spare = kept.data();
-  if (isOnDevice(spare))
+  if (deviceOf(spare) != -1)
     cudaMemcpy(spare, from, 8 * sizeof(float), cudaMemcpyDeviceToDevice);
-  if (isOnDevice(from))
+  if (deviceOf(from) != -1)
     cudaMemcpy(to, from, 8 * sizeof(float), cudaMemcpyDeviceToDevice);
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the kind says that the destination is on the device
 }
