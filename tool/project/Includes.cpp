@@ -265,9 +265,6 @@ Closure IncludeFinder::follow(StringRef Path, const Flags &Given,
     for (const Scan::Include &Wanted : File.Shows.Includes)
       Visit(Wanted, I);
   }
-  // Else each header of a bundled Boost would be parsed on its own.
-  if (Result.Features & HidesIncludes && !isHeader(Path))
-    Result.Features |= MayHoldFinding;
   if (languageOf(Path) == Language::Fortran)
     followModules(Result, Root);
   // A macro on the command line can spell an API name too.

@@ -313,7 +313,7 @@ private:
                    Line.back().Text.end() - Line.front().Text.begin());
     bool Angled = Text.consume_front("<");
     if (!Angled && !Text.consume_front("\"")) {
-      Result.Features |= HidesIncludes;
+      Result.Features |= MayHoldFinding;
       return;
     }
     StringRef Name = Text.split(Angled ? '>' : '"').first;

@@ -10,7 +10,7 @@
 namespace cudatidy {
 
 enum Feature : unsigned {
-  /// It spells a name that may start a finding.
+  /// It spells a name that may start a finding, or hides what it includes.
   MayHoldFinding = 1 << 0,
   /// "Always" means outside any #if.
   AlwaysHasKernelCode = 1 << 1,
@@ -29,8 +29,6 @@ enum Feature : unsigned {
   NamesCuda = 1 << 11,
   NamesHip = 1 << 12,
   NamesCopy = 1 << 13,
-  /// `#include MACRO`
-  HidesIncludes = 1 << 14,
 };
 
 struct Scan {

@@ -106,15 +106,8 @@ static void markNeeded(Project &Sources, std::vector<Task> &Tasks) {
   for (size_t I = 0; I < Tasks.size(); ++I)
     if (!Needed[Leaders[I]] && Sources.mayHoldFinding(Tasks[I]))
       Needed[Leaders[I]] = true;
-  // A header that no source includes is linked into no program.
-  DenseSet<const Source *> InPrograms;
-  for (const Task &Each : Tasks)
-    if (!isHeader(Each.File.Path) || Each.Listed)
-      InPrograms.insert_range(Each.Reads.Files);
   for (size_t I = 0; I < Tasks.size(); ++I)
-    Tasks[I].Needed = InPrograms.contains(&Tasks[I].source())
-                          ? Needed[Leaders[I]]
-                          : Sources.mayHoldFinding(Tasks[I]);
+    Tasks[I].Needed = Needed[Leaders[I]];
 }
 
 /// Whether \p File only instantiates templates, of which none makes a copy.

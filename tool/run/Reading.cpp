@@ -154,7 +154,7 @@ void Reader::parseDeviceSides(const Batch &All) {
   auto MayMatter = [&](const Reading &Each) {
     bool IsNew = false;
     for (const Source *Read : Each.File->Reads.Files)
-      if (Read->Shows.Features & (MayHoldFinding | HidesIncludes))
+      if (Read->Shows.Features & MayHoldFinding)
         IsNew |= ReadForDevice.insert(Read).second;
     return IsNew || HasRows || Each.File->File.Named ||
            Each.Role != Reading::First || !Sources.Asked.Shortcuts;
