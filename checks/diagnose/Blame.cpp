@@ -1,5 +1,5 @@
 #include "diagnose/Blame.h"
-#include "diagnose/Safety.h"
+#include "diagnose/Origins.h"
 #include "llvm/ADT/MapVector.h"
 #include <queue>
 #include <set>

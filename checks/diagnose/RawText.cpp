@@ -16,6 +16,10 @@ bool Token::isName() const {
   return !Text.empty() && isWordPart(Text[0]) && !llvm::isDigit(Text[0]);
 }
 
+bool Token::isMember() const {
+  return llvm::is_contained({".", "->", "::"}, this[-1].Text);
+}
+
 bool isBuiltInType(StringRef Word) {
   return llvm::is_contained(
       {"char", "short", "int", "long", "unsigned", "signed", "float", "double"},

@@ -16,6 +16,7 @@ struct Token {
   /// The branch of an `#if` that it lies in; 0 for none.
   unsigned Branch = 0;
   bool isName() const;
+  bool isMember() const;
 };
 
 bool isBuiltInType(llvm::StringRef Word);

@@ -172,9 +172,7 @@ private:
     StringRef Alias = Pointer ? Pointer->Of->PointeeAlias : "";
     bool IsSound = !Text.hasTwin(Words.front()) &&
                    llvm::all_of(Words, [&](const Token &Each) {
-                     bool IsQualified = llvm::is_contained({".", "->", "::"},
-                                                           (&Each)[-1].Text);
-                     return !Each.isName() || IsQualified ||
+                     return !Each.isName() || Each.isMember() ||
                             visible(Each.Text) || keepsMeaning(Each.Text);
                    });
     bool SuitsPointer = Alias.empty() || StringRef(Size).contains(Alias);
