@@ -158,8 +158,8 @@ void Interpreter::join(State &Into, const State &Other) {
         return true;
       }
     }
-    Contents A = Mine ? *Mine : W.initialContents(Id);
-    Contents B = Theirs ? *Theirs : W.initialContents(Id);
+    const Contents Initial = W.initialContents(Id);
+    const Contents &A = Mine ? *Mine : Initial, &B = Theirs ? *Theirs : Initial;
     Contents Joined = A;
     // A table of which one path knows nothing is taken to be as the other has
     // it.

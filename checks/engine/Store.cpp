@@ -83,9 +83,9 @@ void Contents::write(Cell New) {
   llvm::SmallVector<Cell, 3> Parts;
   if (First->Begin < New.Begin)
     Parts.push_back(cut(*First, 0, New.Begin));
-  Parts.push_back(New);
-  if (Last->End > New.End)
-    Parts.push_back(cut(*Last, New.End, Unbounded));
+  if (const int64_t End = Parts.emplace_back(std::move(New)).End;
+      Last->End > End)
+    Parts.push_back(cut(*Last, End, Unbounded));
   Cells.insert(Cells.erase(First, Last + 1),
                std::make_move_iterator(Parts.begin()),
                std::make_move_iterator(Parts.end()));
@@ -122,13 +122,21 @@ static unsigned digit(ObjectId Object, unsigned Level) {
 }
 
 const Contents *Store::find(ObjectId Object) const {
-  const void *At = Root.get();
+  const void *At = hasRoomFor(Object) ? Root.get() : nullptr;
   for (unsigned Level = Levels; At && Level; --Level)
     At = (*static_cast<const Branch *>(At))[digit(Object, Level)].get();
   return static_cast<const Contents *>(At);
 }
 
+void Store::addLevel() {
+  if (Root)
+    Root = std::make_shared<Branch>(Branch{std::move(Root)});
+  ++Levels;
+}
+
 Store::Link &Store::leaf(ObjectId Object) {
+  while (!hasRoomFor(Object))
+    addLevel();
   Link *At = &Root;
   for (unsigned Level = Levels; Level; --Level) {
     if (!*At)
@@ -158,13 +166,13 @@ void Store::erase(ObjectId Object) {
     return;
   leaf(Object).reset();
   // Empty branches would make later comparisons walk every dead local.
-  std::array<Link *, Levels> Path{};
+  std::array<Link *, MaxLevels> Path{};
   Link *At = &Root;
   for (unsigned Level = Levels; Level; --Level) {
     Path[Level - 1] = At;
     At = &(*static_cast<Branch *>(At->get()))[digit(Object, Level)];
   }
-  for (Link *Each : Path) {
+  for (Link *Each : llvm::ArrayRef(Path).take_front(Levels)) {
     if (llvm::any_of(*static_cast<Branch *>(Each->get()),
                      [](const Link &Kid) { return bool(Kid); }))
       break;
@@ -174,7 +182,11 @@ void Store::erase(ObjectId Object) {
 
 bool Store::compare(const Store &Other,
                     llvm::function_ref<bool(ObjectId)> Callback) const {
-  return compare(Root, Other.Root, Levels, 0, Callback);
+  if (Levels == Other.Levels)
+    return compare(Root, Other.Root, Levels, 0, Callback);
+  Store Mine = *this, Theirs = Other;
+  (Levels < Other.Levels ? Mine : Theirs).addLevel();
+  return Mine.compare(Theirs, Callback);
 }
 
 bool Store::compare(const Link &A, const Link &B, unsigned Level,
@@ -188,7 +200,8 @@ bool Store::compare(const Link &A, const Link &B, unsigned Level,
   const Branch &Left = A ? *static_cast<const Branch *>(A.get()) : Empty;
   const Branch &Right = B ? *static_cast<const Branch *>(B.get()) : Empty;
   for (unsigned I = 0; I < Left.size(); ++I)
-    if (!compare(Left[I], Right[I], Level - 1, Prefix << Bits | I, Callback))
+    if (Left[I] != Right[I] &&
+        !compare(Left[I], Right[I], Level - 1, Prefix << Bits | I, Callback))
       return false;
   return true;
 }

@@ -80,7 +80,8 @@ public:
   Polynomial Focus;
 
 private:
-  std::vector<Cell> Cells;
+  /// Most objects are scalars: one value, and what lies past it.
+  llvm::SmallVector<Cell, 2> Cells;
 };
 
 /// Calls \p Callback for each range in which \p A and \p B differ.
@@ -102,20 +103,25 @@ public:
   bool compare(const Store &Other,
                llvm::function_ref<bool(ObjectId)> Callback) const;
 
-  static constexpr unsigned Bits = 4;
-  static constexpr unsigned Levels = 6;
-  static constexpr ObjectId MaxObjects = 1U << (Bits * Levels);
+  static constexpr unsigned Bits = 3;
+  static constexpr unsigned MaxLevels = 8;
+  static constexpr ObjectId MaxObjects = 1U << (Bits * MaxLevels);
 
 private:
   using Link = std::shared_ptr<void>;
   using Branch = std::array<Link, 1U << Bits>;
 
+  bool hasRoomFor(ObjectId Object) const {
+    return !(Object >> (Bits * Levels));
+  }
+  void addLevel();
   Link &leaf(ObjectId Object);
   static bool compare(const Link &A, const Link &B, unsigned Level,
                       ObjectId Prefix,
                       llvm::function_ref<bool(ObjectId)> Callback);
 
   Link Root;
+  unsigned Levels = 1;
 };
 
 } // namespace cudatidy::engine

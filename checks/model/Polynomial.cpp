@@ -3,14 +3,10 @@
 #include "support/Limits.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
-#include <limits>
 #include <numeric>
 
 namespace cudatidy {
 namespace {
-
-// Has no negation, so it cannot be a coefficient.
-constexpr int64_t Lowest = std::numeric_limits<int64_t>::min();
 
 /// Lexicographic on exponents, which multiplication preserves.
 int compareFactors(const Term &A, const Term &B) {
@@ -29,6 +25,7 @@ int compareFactors(const Term &A, const Term &B) {
 }
 
 bool reduce(Term &T) {
+  constexpr int64_t Lowest = std::numeric_limits<int64_t>::min();
   if (T.Denominator == 0 || T.Numerator == Lowest || T.Denominator == Lowest)
     return false;
   if (T.Denominator == 1)
@@ -80,6 +77,31 @@ int compareTerms(const Term &A, const Term &B) {
   return 0;
 }
 
+/// False if the sum overflows or grows too long.
+bool add(llvm::SmallVectorImpl<Term> &Terms, Term T) {
+  if (!reduce(T) || Terms.size() == limits::PolynomialTerms)
+    return false;
+  if (T.Numerator == 0)
+    return true;
+  Term *At = llvm::partition_point(
+      Terms, [&](const Term &U) { return compareFactors(U, T) < 0; });
+  if (At == Terms.end() || compareFactors(*At, T) != 0) {
+    Terms.insert(At, std::move(T));
+    return true;
+  }
+  int64_t Left = 0;
+  int64_t Right = 0;
+  if (llvm::MulOverflow(At->Numerator, T.Denominator, Left) ||
+      llvm::MulOverflow(T.Numerator, At->Denominator, Right) ||
+      llvm::AddOverflow(Left, Right, At->Numerator) ||
+      llvm::MulOverflow(At->Denominator, T.Denominator, At->Denominator) ||
+      !reduce(*At))
+    return false;
+  if (At->Numerator == 0)
+    Terms.erase(At);
+  return true;
+}
+
 } // namespace
 
 int Term::powerOf(const Symbol *S) const {
@@ -89,76 +111,61 @@ int Term::powerOf(const Symbol *S) const {
   return 0;
 }
 
-Polynomial::Polynomial(int64_t Constant) { add({Constant, 1, {}}); }
-Polynomial::Polynomial(const Symbol *S) { add({1, 1, {{S, 1}}}); }
-Polynomial::Polynomial(Term T) { add(std::move(T)); }
-
-Polynomial Polynomial::invalid() {
-  Polynomial P;
-  P.Valid = false;
-  return P;
+Polynomial::Polynomial(TermList &&Terms) {
+  if (Terms.empty())
+    Whole = 0;
+  else if (Terms.size() == 1 && Terms[0].Factors.empty() &&
+           Terms[0].Denominator == 1)
+    Whole = Terms[0].Numerator;
+  else
+    Shared = llvm::makeIntrusiveRefCnt<Sum>(std::move(Terms));
 }
 
-void Polynomial::add(Term T) {
-  if (!Valid || !reduce(T) || Terms.size() == limits::PolynomialTerms) {
-    *this = invalid();
-    return;
-  }
-  if (T.Numerator == 0)
-    return;
-  Term *At = llvm::partition_point(
-      Terms, [&](const Term &U) { return compareFactors(U, T) < 0; });
-  if (At == Terms.end() || compareFactors(*At, T) != 0) {
-    Terms.insert(At, std::move(T));
-    return;
-  }
-  int64_t Left = 0;
-  int64_t Right = 0;
-  if (llvm::MulOverflow(At->Numerator, T.Denominator, Left) ||
-      llvm::MulOverflow(T.Numerator, At->Denominator, Right) ||
-      llvm::AddOverflow(Left, Right, At->Numerator) ||
-      llvm::MulOverflow(At->Denominator, T.Denominator, At->Denominator) ||
-      !reduce(*At))
-    *this = invalid();
-  else if (At->Numerator == 0)
-    Terms.erase(At);
+Polynomial::Polynomial(const Symbol *S)
+    : Polynomial(TermList{Term{1, 1, {{S, 1}}}}) {}
+
+Polynomial::Polynomial(Term T) {
+  if (TermList Terms; add(Terms, std::move(T)))
+    *this = Polynomial(std::move(Terms));
+}
+
+llvm::ArrayRef<Term> Polynomial::terms() const {
+  if (!Shared && isWhole() && Whole)
+    Shared = llvm::makeIntrusiveRefCnt<Sum>(TermList{Term{Whole, 1, {}}});
+  return Shared ? llvm::ArrayRef(Shared->Terms) : llvm::ArrayRef<Term>();
+}
+
+llvm::ArrayRef<Term> Polynomial::otherTerms() const {
+  return isWhole() ? llvm::ArrayRef<Term>() : terms();
 }
 
 const Term *Polynomial::asTerm() const {
-  return Terms.size() == 1 ? &Terms.front() : nullptr;
+  return terms().size() == 1 ? terms().data() : nullptr;
 }
 
 const Symbol *Polynomial::asSymbol() const {
-  const Term *T = asTerm();
+  const Term *T = isWhole() ? nullptr : asTerm();
   if (!T || !T->isPlainProduct() || T->Factors.size() != 1 ||
       T->Factors[0].Power != 1)
     return nullptr;
   return T->Factors[0].Base;
 }
 
-std::optional<int64_t> Polynomial::asInteger() const {
-  if (isZero())
-    return 0;
-  const Term *T = asTerm();
-  if (!T || !T->Factors.empty() || T->Denominator != 1)
-    return std::nullopt;
-  return T->Numerator;
-}
-
 int64_t Polynomial::constantTerm() const {
-  for (const Term &T : Terms)
+  for (const Term &T : otherTerms())
     if (T.Factors.empty() && T.Denominator == 1)
       return T.Numerator;
-  return 0;
+  return asInteger().value_or(0);
 }
 
 bool Polynomial::mentions(const Symbol *S) const {
-  return llvm::any_of(Terms, [&](const Term &T) { return T.powerOf(S); });
+  return llvm::any_of(otherTerms(),
+                      [&](const Term &T) { return T.powerOf(S); });
 }
 
 const Symbol *
 Polynomial::find(llvm::function_ref<bool(const Symbol &)> Test) const {
-  for (const Term &T : Terms)
+  for (const Term &T : otherTerms())
     for (const Factor &F : T.Factors)
       if (Test(*F.Base))
         return F.Base;
@@ -167,7 +174,7 @@ Polynomial::find(llvm::function_ref<bool(const Symbol &)> Test) const {
 
 llvm::SmallVector<const Symbol *, 4> Polynomial::symbols() const {
   llvm::SmallVector<const Symbol *, 4> Found;
-  for (const Term &T : Terms)
+  for (const Term &T : otherTerms())
     for (const Factor &F : T.Factors)
       if (!llvm::is_contained(Found, F.Base))
         Found.push_back(F.Base);
@@ -175,24 +182,27 @@ llvm::SmallVector<const Symbol *, 4> Polynomial::symbols() const {
 }
 
 Polynomial Polynomial::strideOf(const Symbol *S) const {
-  Polynomial Stride = Valid ? Polynomial() : invalid();
-  for (Term T : Terms) {
+  TermList Stride;
+  for (Term T : otherTerms()) {
     int Power = T.powerOf(S);
     if (Power == 0)
       continue;
-    if (Power != 1)
-      return invalid();
     llvm::erase_if(T.Factors, [&](const Factor &F) { return F.Base == S; });
-    Stride.add(std::move(T));
+    if (Power != 1 || !add(Stride, std::move(T)))
+      return invalid();
   }
-  return Stride;
+  return isValid() ? Polynomial(std::move(Stride)) : invalid();
 }
 
 Polynomial Polynomial::substitute(
     llvm::function_ref<Polynomial(const Symbol &)> Replace) const {
-  Polynomial Sum = Valid ? Polynomial() : invalid();
-  for (const Term &T : Terms) {
-    Polynomial Above(Term{T.Numerator, T.Denominator, {}});
+  if (otherTerms().empty())
+    return *this;
+  Polynomial Total;
+  for (const Term &T : terms()) {
+    Polynomial Above = T.Denominator == 1
+                           ? Polynomial(T.Numerator)
+                           : Polynomial(Term{T.Numerator, T.Denominator, {}});
     Polynomial Below(1);
     for (const Factor &F : T.Factors) {
       Polynomial Base = Replace(*F.Base);
@@ -200,53 +210,65 @@ Polynomial Polynomial::substitute(
       for (int I = std::abs(F.Power); I > 0; --I)
         Side = Side * Base;
     }
-    Sum = Sum + (Below == 1 ? Above : Above / Below);
+    Total = Total + (Below == 1 ? Above : Above / Below);
   }
-  return Sum;
+  return Total;
+}
+
+Polynomial Polynomial::plus(const Polynomial &Other, int Sign) const {
+  if (!isValid() || !Other.isValid())
+    return invalid();
+  if (Other.isZero())
+    return *this;
+  if (int64_t Total = 0; isWhole() && Other.isWhole())
+    return llvm::AddOverflow(Whole, Sign * Other.Whole, Total) ? invalid()
+                                                               : Total;
+  TermList Terms(terms());
+  for (Term T : Other.terms()) {
+    T.Numerator *= Sign;
+    if (!add(Terms, std::move(T)))
+      return invalid();
+  }
+  return Polynomial(std::move(Terms));
 }
 
 Polynomial operator+(const Polynomial &A, const Polynomial &B) {
-  Polynomial Sum = B.Valid ? A : B;
-  for (const Term &T : B.Terms)
-    Sum.add(T);
-  return Sum;
+  return A.isZero() ? B : A.plus(B, 1);
 }
 
 Polynomial operator-(const Polynomial &A, const Polynomial &B) {
-  Polynomial Rest = B.Valid ? A : B;
-  for (Term T : B.Terms) {
-    T.Numerator = -T.Numerator;
-    Rest.add(std::move(T));
-  }
-  return Rest;
+  return A.plus(B, -1);
 }
 
 Polynomial operator*(const Polynomial &A, const Polynomial &B) {
-  if (!A.Valid || !B.Valid)
+  if (A.Whole == 1 || B.Whole == 1)
+    return A.Whole == 1 ? B : A;
+  if (int64_t Product = 0; A.isWhole() && B.isWhole())
+    return llvm::MulOverflow(A.Whole, B.Whole, Product) ? Polynomial::invalid()
+                                                        : Product;
+  if (!A.isValid() || !B.isValid())
     return Polynomial::invalid();
-  Polynomial Product;
-  for (const Term &T : A.Terms)
-    for (const Term &U : B.Terms) {
-      std::optional<Term> Next = multiply(T, U);
-      if (!Next)
+  Polynomial::TermList Product;
+  for (const Term &T : A.terms())
+    for (const Term &U : B.terms())
+      if (std::optional<Term> Next = multiply(T, U);
+          !Next || !add(Product, std::move(*Next)))
         return Polynomial::invalid();
-      Product.add(std::move(*Next));
-    }
-  return Product;
+  return Polynomial(std::move(Product));
 }
 
 Polynomial operator/(const Polynomial &A, const Polynomial &B) {
-  if (!A.Valid || B.Terms.empty())
+  if (!A.isValid() || B.terms().empty())
     return Polynomial::invalid();
-  Polynomial Leading = reciprocal(B.Terms.front());
-  if (B.Terms.size() == 1)
+  Polynomial Leading = reciprocal(B.terms().front());
+  if (B.terms().size() == 1)
     return A * Leading;
   // With negative exponents an inexact long division would never end.
   Polynomial Quotient;
   Polynomial Rest = A;
-  for (size_t Steps = 2 * A.Terms.size(); Steps && !Rest.Terms.empty();
+  for (size_t Steps = 2 * A.terms().size(); Steps && !Rest.terms().empty();
        --Steps) {
-    Polynomial Digit = Polynomial(Rest.Terms.front()) * Leading;
+    Polynomial Digit = Polynomial(Rest.terms().front()) * Leading;
     Quotient = Quotient + Digit;
     Rest = Rest - Digit * B;
   }
@@ -254,17 +276,20 @@ Polynomial operator/(const Polynomial &A, const Polynomial &B) {
 }
 
 bool operator==(const Polynomial &A, const Polynomial &B) {
-  return A.Valid && B.Valid &&
-         std::equal(
-             A.Terms.begin(), A.Terms.end(), B.Terms.begin(), B.Terms.end(),
-             [](const Term &T, const Term &U) { return !compareTerms(T, U); });
+  if (A.Whole != B.Whole || A.isWhole())
+    return A.Whole == B.Whole;
+  return A.Shared && B.Shared &&
+         (A.Shared == B.Shared ||
+          llvm::equal(A.terms(), B.terms(), [](const Term &T, const Term &U) {
+            return !compareTerms(T, U);
+          }));
 }
 
 bool operator<(const Polynomial &A, const Polynomial &B) {
-  if (A.Valid != B.Valid)
-    return B.Valid;
+  if (A.Whole != B.Whole || A.isWhole())
+    return A.Whole < B.Whole;
   return std::lexicographical_compare(
-      A.Terms.begin(), A.Terms.end(), B.Terms.begin(), B.Terms.end(),
+      A.terms().begin(), A.terms().end(), B.terms().begin(), B.terms().end(),
       [](const Term &T, const Term &U) { return compareTerms(T, U) < 0; });
 }
 

@@ -3,9 +3,11 @@
 #define CUDATIDY_MODEL_POLYNOMIAL_H
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/IntrusiveRefCntPtr.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include <cstdint>
+#include <limits>
 #include <optional>
 
 namespace cudatidy {
@@ -31,19 +33,25 @@ struct Term {
 ///
 /// A result that overflows or grows too long is invalid. Arithmetic passes
 /// that on, and an invalid polynomial equals nothing, not even itself.
+///
+/// Most are whole numbers, and need no memory. The others share their terms
+/// with their copies, which must therefore stay on one thread.
 class Polynomial {
 public:
-  Polynomial(int64_t Constant = 0);
+  Polynomial(int64_t Constant = 0) : Whole(Constant) {}
   explicit Polynomial(const Symbol *S);
   explicit Polynomial(Term T);
-  static Polynomial invalid();
+  static Polynomial invalid() { return NoNumber; }
 
-  bool isValid() const { return Valid; }
-  bool isZero() const { return Valid && Terms.empty(); }
-  llvm::ArrayRef<Term> terms() const { return Terms; }
+  bool isValid() const { return isWhole() || Shared; }
+  bool isZero() const { return !Whole; }
+  llvm::ArrayRef<Term> terms() const;
   const Term *asTerm() const;
   const Symbol *asSymbol() const;
-  std::optional<int64_t> asInteger() const;
+  std::optional<int64_t> asInteger() const {
+    return isWhole() ? std::optional(Whole) : std::nullopt;
+  }
+
   /// The whole-number term with no symbol in it, or 0.
   int64_t constantTerm() const;
 
@@ -69,14 +77,32 @@ public:
   friend bool operator<(const Polynomial &A, const Polynomial &B);
 
   template <class Archive> friend void fields(Archive &A, Polynomial &P) {
-    A(P.Terms, P.Valid);
+    TermList Terms(P.terms());
+    bool Valid = P.isValid();
+    A(Terms, Valid);
+    if (Archive::Reads)
+      P = Valid ? Polynomial(std::move(Terms)) : invalid();
   }
 
 private:
-  void add(Term T);
+  using TermList = llvm::SmallVector<Term, 1>;
+  struct Sum : llvm::RefCountedBase<Sum> {
+    explicit Sum(TermList &&Terms) : Terms(std::move(Terms)) {}
+    TermList Terms;
+  };
+  /// Has no negation, so it cannot be a coefficient.
+  static constexpr int64_t NoNumber = std::numeric_limits<int64_t>::min();
 
-  llvm::SmallVector<Term, 1> Terms;
-  bool Valid = true;
+  /// \p Terms are in canonical form.
+  explicit Polynomial(TermList &&Terms);
+  bool isWhole() const { return Whole != NoNumber; }
+  /// The same as terms(), but none for a whole number.
+  llvm::ArrayRef<Term> otherTerms() const;
+  Polynomial plus(const Polynomial &Other, int Sign) const;
+
+  int64_t Whole = NoNumber;
+  /// A whole number has this only once its term was asked for.
+  mutable llvm::IntrusiveRefCntPtr<const Sum> Shared;
 };
 
 } // namespace cudatidy
