@@ -14,7 +14,7 @@ function(add_sources variable)
 endfunction()
 
 add_sources(prelude checks/support/* tool/parse/* tool/support/*)
-add_sources(module checks/api/* checks/ir/* checks/frontend/* checks/link/Outline.*
+add_sources(module checks/api/* checks/ir/* checks/frontend/* checks/link/*
   checks/model/Source.* checks/model/Symbol.h)
 add_sources(finding checks/* tool/run/*)
 

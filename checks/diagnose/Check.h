@@ -41,6 +41,8 @@ struct Settings {
   unsigned Dumps = 0;
   /// If not empty, the paths of the only modules whose findings are wanted.
   std::set<std::string> Focus;
+  /// Report::Ledger of an earlier check with the same configuration, if any.
+  llvm::StringRef Ledger;
 };
 
 struct Report {
@@ -53,14 +55,20 @@ struct Report {
   std::vector<Place> Reached;
   /// What Settings::Dumps asks for.
   std::string Dump;
+
+  // These two are for the next check, and are not stored with the findings.
+  /// What spares the entry points that an edit does not affect.
+  std::string Ledger;
+  /// How many runs of entry points there were, and how many it spared.
+  unsigned Runs = 0, Spared = 0;
 };
 
 template <class Archive> void fields(Archive &A, Report &R) {
   A(R.Findings, R.Unfinished, R.Reached, R.Dump);
 }
 
-/// Checks modules that ir::linkGroups put together, or one module alone. Calls
-/// may run in parallel.
+/// Checks modules that ir::linkGroups put together, or one module alone. They
+/// must be digested. Calls on different modules may run in parallel.
 Report check(llvm::ArrayRef<const ir::Module *> Group, const Settings &Config);
 
 } // namespace cudatidy

@@ -1,8 +1,9 @@
 // Runs the entry points and the checks, and settles what is reported.
 #include "diagnose/Blame.h"
+#include "diagnose/Ledger.h"
 #include "diagnose/Triage.h"
 #include "engine/Interpreter.h"
-#include "ir/Handles.h"
+#include "ir/Serialize.h"
 #include "ir/Verify.h"
 #include "semantics/Semantics.h"
 #include "llvm/Support/thread.h"
@@ -30,11 +31,15 @@ struct Entry {
 
 class Driver {
 public:
-  Driver(llvm::ArrayRef<const ir::Module *> Group, const Settings &Config)
+  Driver(llvm::ArrayRef<const ir::Module *> Group, const Settings &Config,
+         llvm::StringRef Stored)
       : Group(Group), Shared(Group, semantics::callApi), Code(Shared.Code),
-        Config(Config), Seen(Group, Code) {
+        Config(Config), Seen(Group, Code),
+        Earlier(Code, Seen.hashDebugMacros(), Config.Dumps ? "" : Stored) {
     if (dumps(DumpIR))
       for (const ir::Module *M : Group) {
+        for (const ir::Function &F : M->Functions)
+          ir::unpack(F, *M);
         if (llvm::Error Flaw = ir::verify(*M))
           Unfinished.emplace(M->Path, "the IR is malformed: " +
                                           toString(std::move(Flaw)));
@@ -47,15 +52,21 @@ public:
   /// if it is not worth it.
   bool narrow();
   Report run();
+  /// Whether that report is what a run with no ledger gives. If not, its ledger
+  /// lacks the runs that must not be spared.
+  bool isExact() const { return IsExact; }
 
 private:
   bool dumps(DumpKind Kind) const { return Config.Dumps >> Kind & 1; }
+  std::vector<const Suspicion *> runFrom(const ir::Function &F, Purpose Goal);
+  void runChecks(const ir::Function &F, Entry &Run, Purpose Goal);
+  void account(const ir::Function &Root, const Outcome &Done);
   void enter(const ir::Function &F);
   bool isLikeOneEntered(const ir::Function &F);
   void enterOnce(const Functions &Wave);
   bool mayHideRace(const ir::Function &F) const;
   bool mayHideStrictFault(const ir::Function &F) const;
-  void enterAside(const ir::Function &F, bool ForOrder);
+  void enterAlone(const ir::Function &F);
   void enterAll();
   std::vector<Blame> settle(const Callers *Known);
 
@@ -78,38 +89,93 @@ private:
   /// copy.
   std::set<std::pair<llvm::StringRef, Site::Key>> SharedRoots;
   Sight Seen;
+  Ledger Earlier;
+  bool IsExact = true;
   std::map<Site::Key, Site> Reached;
   std::map<std::string, std::string> Unfinished;
   Report Result;
   llvm::raw_string_ostream Dump{Result.Dump};
 };
 
-void Driver::enter(const ir::Function &F) {
-  Roots.insert(&F);
+/// Runs \p F and the checks that serve \p Goal, unless the ledger knows that
+/// they find nothing. Returns the faults.
+std::vector<const Suspicion *> Driver::runFrom(const ir::Function &F,
+                                               Purpose Goal) {
+  ++Result.Runs;
+  if (const Outcome *Known = Earlier.reuse(F, Goal)) {
+    ++Result.Spared;
+    Shared.Budget -= Known->Steps;
+    if (Goal == Purpose::AllChecks)
+      account(F, *Known);
+    return {};
+  }
   auto Run = std::make_unique<Entry>(Shared);
-  engine::Interpreter Machine(Run->Values, &Run->Events);
-  Machine.enter(F);
-  if (!Machine.dropped().empty())
-    Unfinished.emplace(Code.about(F).In->Path, Machine.dropped());
-  Entered.insert(Run->Values.Entered.begin(), Run->Values.Entered.end());
-  Seen.add(F, Run->Values);
-  for (const Transfer &T : Run->Events.all<Transfer>())
-    if (T.At && (T.Does == api::Action::Copy || T.Does == api::Action::Set))
-      Reached.emplace(T.At.key(), T.At);
+  Outcome Done;
+  bool GaveUp = false;
+  const engine::Footprint Asked = Code.Asked.watch([&] {
+    const int64_t Before = Shared.Budget;
+    engine::Interpreter Machine(Run->Values, &Run->Events);
+    Machine.enter(Code.entryPoint(F));
+    GaveUp = Machine.gaveUp();
+    Done.Dropped = Machine.dropped();
+    Done.Steps = Before - Shared.Budget;
+    runChecks(F, *Run, Goal);
+  });
+  if (Goal == Purpose::AllChecks) {
+    Done.Entered.assign(Run->Values.Entered.begin(), Run->Values.Entered.end());
+    std::set<Site::Key> Listed;
+    for (const Transfer &T : Run->Events.all<Transfer>())
+      if (T.At && (T.Does == api::Action::Copy || T.Does == api::Action::Set) &&
+          Listed.insert(T.At.key()).second)
+        Done.Reached.emplace_back(T.In, T.At);
+    account(F, Done);
+  }
+  std::vector<const Suspicion *> Found;
+  if (!Run->Suspicions.empty())
+    Found = triage(Run->Events, Run->Suspicions, Config);
+  if (!Found.empty())
+    Faulty.push_back(std::move(Run));
+  else if (!GaveUp)
+    Earlier.add(F, Goal, std::move(Done), Asked);
+  return Found;
+}
 
+/// No other check, and no fix of one, learns from a run for only some checks.
+void Driver::runChecks(const ir::Function &F, Entry &Run, Purpose Goal) {
+  Context C(Run.Events, Run.Values.Symbols, Config, Seen, Run.Suspicions);
+  if (Goal != Purpose::AllChecks) {
+    for (const Rule &Each : allRules())
+      if (Goal == Purpose::Order ? Each.JudgesOrder : Each.JudgesAlone)
+        C.run(Each);
+    // An edit would also change what the callers in sight get.
+    for (Suspicion &S : Run.Suspicions)
+      if (Goal == Purpose::Alone)
+        S.Cure = {};
+    return;
+  }
+  Seen.add(Run.Values);
   if (dumps(DumpEvents) || dumps(DumpUnits))
     Dump << "entry " << F.Name << '\n';
   if (dumps(DumpEvents))
-    dump(Run->Events, Dump);
-  Context C(Run->Events, Run->Values.Symbols, Config, Seen, Run->Suspicions);
+    dump(Run.Events, Dump);
   C.Log = dumps(DumpUnits) ? &Dump : nullptr;
   for (const Rule &Each : allRules())
     C.run(Each);
-  Calls.add(Run->Events, Run->Suspicions);
-  if (Run->Suspicions.empty())
-    return;
-  llvm::append_range(Faults, triage(Run->Events, Run->Suspicions, Config));
-  Faulty.push_back(std::move(Run));
+  Calls.add(Run.Events, Run.Suspicions);
+}
+
+void Driver::account(const ir::Function &Root, const Outcome &Done) {
+  if (!Done.Dropped.empty())
+    Unfinished.emplace(Code.about(Root).In->Path, Done.Dropped);
+  Entered.insert_range(Done.Entered);
+  for (const Site &At : llvm::make_second_range(Done.Reached))
+    Reached.emplace(At.key(), At);
+}
+
+void Driver::enter(const ir::Function &F) {
+  Roots.insert(&F);
+  Seen.addRoot(F);
+  llvm::append_range(Faults, runFrom(F, Purpose::AllChecks));
 }
 
 /// A caller that is out of sight may give \p F another kind of stream, and the
@@ -117,42 +183,27 @@ void Driver::enter(const ir::Function &F) {
 bool Driver::mayHideRace(const ir::Function &F) const {
   const engine::Program::Summary &About = Code.about(F);
   return !Roots.contains(&F) && !About.IsRepeat && Code.isOpen(F) &&
-         ((About.OmitsStream && ir::streamParameter(F)) ||
-          (About.QueuedMoves > 1 && About.Cost <= limits::CheapCallee));
+         (F.Facts.OmitsStream ||
+          (F.Facts.QueuedMoves > 1 && About.Cost <= limits::CheapCallee));
 }
 
 /// Under Strict a function is judged by its own text too, since its callers'
 /// values may hide how its sizes relate.
 bool Driver::mayHideStrictFault(const ir::Function &F) const {
   const engine::Program::Summary &About = Code.about(F);
-  return !Roots.contains(&F) && !About.IsRepeat && !About.Moves.empty() &&
+  return !Roots.contains(&F) && !About.IsRepeat && !F.Facts.Moves.empty() &&
          Config.Option && llvm::any_of(allRules(), [&](const Rule &Each) {
            return Each.JudgesAlone &&
                   Config.Option(Each.Name, "Strict", F.At.path()).value_or(0);
          });
 }
 
-/// No other check, and no fix of one, learns from this run.
-void Driver::enterAside(const ir::Function &F, bool ForOrder) {
-  auto Run = std::make_unique<Entry>(Shared);
-  engine::Interpreter(Run->Values, &Run->Events).enter(F);
-  Context C(Run->Events, Run->Values.Symbols, Config, Seen, Run->Suspicions);
-  for (const Rule &Each : allRules())
-    if (ForOrder ? Each.JudgesOrder : Each.JudgesAlone)
-      C.run(Each);
-  if (Run->Suspicions.empty())
-    return;
-  // An edit would also change what the callers in sight get.
-  for (Suspicion &S : Run->Suspicions)
-    if (!ForOrder)
-      S.Cure = {};
-  for (const Suspicion *S : triage(Run->Events, Run->Suspicions, Config))
-    if (ForOrder ||
-        (S->Op->In == &F && llvm::none_of(Faults, [&](const Suspicion *Known) {
-           return Known->Op->At.key() == S->Op->At.key();
-         })))
+void Driver::enterAlone(const ir::Function &F) {
+  for (const Suspicion *S : runFrom(F, Purpose::Alone))
+    if (S->Op->In == &F && llvm::none_of(Faults, [&](const Suspicion *Known) {
+          return Known->Op->At.key() == S->Op->At.key();
+        }))
       Faults.push_back(S);
-  Faulty.push_back(std::move(Run));
 }
 
 /// Another instantiation with the same types has shown all that \p F can.
@@ -223,7 +274,7 @@ void Driver::enterAll() {
   // The values that its callers give may keep a function from a copy.
   enterOnce(Those([&](const ir::Function *F) {
     return !Code.about(*F).IsRepeat &&
-           llvm::any_of(Code.about(*F).Moves, [&](const Site &At) {
+           llvm::any_of(F->Facts.Moves, [&](const Site &At) {
              return !Reached.count(At.key());
            });
   }));
@@ -234,11 +285,11 @@ void Driver::enterAll() {
     if (mayHideRace(*F) &&
         (F->IsInternal || SharedRoots.emplace(F->Key, F->At.key()).second) &&
         (!F->At || ++RunsOfText[F->At.key()] <= limits::LikeInstantiations))
-      enterAside(*F, /*ForOrder=*/true);
+      llvm::append_range(Faults, runFrom(*F, Purpose::Order));
   std::set<std::pair<llvm::StringRef, Site::Key>> Judged;
   for (const ir::Function *F : Relevant)
     if (mayHideStrictFault(*F) && Judged.emplace(F->Key, F->At.key()).second)
-      enterAside(*F, /*ForOrder=*/false);
+      enterAlone(*F);
 }
 
 std::vector<Blame> Driver::settle(const Callers *Known) {
@@ -300,6 +351,16 @@ Report Driver::run() {
   for (const auto &[Key, At] : Reached)
     Result.Reached.push_back(placeOf(At));
   Result.Unfinished.assign(Unfinished.begin(), Unfinished.end());
+
+  // Blame also asked how other calls reach each faulty statement.
+  for (const Suspicion *S : Faults)
+    Seen.consult(S->Op->At);
+  IsExact = !Earlier.dropThrough(Seen.consulted());
+  // Who pays for what entry points share depends on which of them are spared.
+  if (Shared.Budget < 0)
+    IsExact = !Result.Spared;
+  else
+    Result.Ledger = Earlier.save();
   return std::move(Result);
 }
 
@@ -322,15 +383,26 @@ bool touches(const Finding &Found, llvm::ArrayRef<const ir::Module *> Group,
 
 Report check(llvm::ArrayRef<const ir::Module *> Group, const Settings &Config) {
   Report Result;
+  Result.Ledger = Config.Ledger;
+  // Returns whether entry points were left out.
+  auto Run = [&](bool MayNarrow) {
+    for (bool IsFirst = true;; IsFirst = false) {
+      Driver Attempt(Group, Config, Result.Ledger);
+      const bool IsNarrow = MayNarrow && Attempt.narrow();
+      Result = Attempt.run();
+      if (Attempt.isExact())
+        return IsNarrow;
+      if (!IsFirst)
+        Result.Ledger.clear();
+    }
+  };
   llvm::thread(std::optional<unsigned>(StackBytes), [&] {
-    std::optional<Driver> Run(std::in_place, Group, Config);
-    const bool IsNarrow = Run->narrow();
-    Result = Run->run();
     // Where a fault is blamed, and how it is fixed, depends on all the code.
-    if (IsNarrow && llvm::any_of(Result.Findings, [&](const Finding &Found) {
+    if (Run(/*MayNarrow=*/true) &&
+        llvm::any_of(Result.Findings, [&](const Finding &Found) {
           return touches(Found, Group, Config);
         }))
-      Result = Run.emplace(Group, Config).run();
+      Run(/*MayNarrow=*/false);
   }).join();
   return Result;
 }

@@ -6,11 +6,11 @@ namespace cudatidy::rules {
 using llvm::StringRef;
 
 static StringRef textBefore(const Site &At) {
-  return StringRef(At.File->Text).take_front(At.Offset);
+  return At.File->Text.take_front(At.Offset);
 }
 
 static StringRef textAfter(const Site &At) {
-  return StringRef(At.File->Text).substr(At.end());
+  return At.File->Text.substr(At.end());
 }
 
 static std::string lineStart(const Site &Statement) {

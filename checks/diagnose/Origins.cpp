@@ -55,9 +55,7 @@ static bool hasUnseenAssignment(StringRef Path, const Site &Scope,
              return false;
            // The same field of another local.
            if (Scope && Use.isMember() &&
-               !StringRef(File.Text)
-                    .take_front(Use.Offset + Name.size())
-                    .ends_with(Path))
+               !File.Text.take_front(Use.Offset + Name.size()).ends_with(Path))
              return false;
            // A macro that is defined for each build.
            if ((&Use)[-1].Text == "define")

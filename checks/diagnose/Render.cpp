@@ -150,8 +150,7 @@ static Severity severityOf(const Suspicion &S) {
 static SourceLines linesOf(const Site &At, bool OnDevice) {
   const Place Own = placeOf(At);
   SourceLines Lines = {Own.Path, Own.Line, Own.EndLine, OnDevice};
-  llvm::StringRef Before =
-      llvm::StringRef(At.File->Text).take_front(At.Offset - Own.Column + 1);
+  llvm::StringRef Before = At.File->Text.take_front(At.Offset - Own.Column + 1);
   while (Lines.First > 1 && Before.rtrim().ends_with("(")) {
     Before = Before.take_front(Before.drop_back().rfind('\n') + 1);
     --Lines.First;

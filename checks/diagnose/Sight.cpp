@@ -8,19 +8,21 @@ using llvm::StringRef;
 
 Sight::Sight(llvm::ArrayRef<const ir::Module *> Modules,
              const engine::Program &Code)
-    : Modules(Modules), Code(Code) {
+    : Code(Code) {
   for (const ir::Module *M : Modules)
     for (const SourceFile &File : M->Files)
       Files.emplace(File.Path, &File);
+  for (auto [Path, File] : Files) {
+    if (!mayDependOnDebugging(*File))
+      continue;
+    DebugFiles.insert(Path);
+    for (const Token *Keyword : text(*File).mentions("define"))
+      if (text(*File).isOnlyForDebugging(Keyword[1]))
+        DebugMacros.insert(Keyword[1].Text);
+  }
 }
 
-const engine::Sizers &Sight::sizers() const {
-  return SizesOfBuffers ? *SizesOfBuffers
-                        : SizesOfBuffers.emplace(Modules, Code);
-}
-
-void Sight::add(const ir::Function &Root, const engine::World &Run) {
-  Roots.insert(&Root);
+void Sight::add(const engine::World &Run) {
   for (auto [At, Count] : Run.Evaluations) {
     auto [File, Offset, Length] = At;
     auto &ByFile = Evaluations[{Offset, Length}];
@@ -40,6 +42,7 @@ void Sight::add(const ir::Function &Root, const engine::World &Run) {
 }
 
 unsigned Sight::evaluations(const Site &At) const {
+  consult(At);
   unsigned Total = 0;
   for (auto [File, Count] : Evaluations.lookup({At.Offset, At.Length}))
     Total += File->Path == At.path() ? Count : 0;
@@ -59,16 +62,16 @@ bool Sight::Sites::any(const SourceFile &File, const Token &Name,
   auto From = [&](unsigned Offset) {
     return llvm::lower_bound(Sorted, Site::Key(File.Path, Offset, 0));
   };
-  return std::any_of(
-      From(Name.Offset - std::min(Name.Offset, Near)), From(Name.Offset + 1),
-      [&](const Site::Key &Each) {
-        auto [Path, Offset, Length] = Each;
-        return Name.Offset < Offset + Length &&
-               Test(StringRef(File.Text).slice(Offset, Name.Offset));
-      });
+  return std::any_of(From(Name.Offset - std::min(Name.Offset, Near)),
+                     From(Name.Offset + 1), [&](const Site::Key &Each) {
+                       auto [Path, Offset, Length] = Each;
+                       return Name.Offset < Offset + Length &&
+                              Test(File.Text.slice(Offset, Name.Offset));
+                     });
 }
 
 bool Sight::wasAssigned(const SourceFile &File, const Token &Name) const {
+  consult({&File, Name.Offset});
   return Assignments.any(File, Name, [](StringRef Before) {
     return Before.find_first_of("=([") == StringRef::npos;
   });
@@ -84,7 +87,7 @@ bool Sight::anyMention(
   return llvm::any_of(
       llvm::make_second_range(Files), [&](const SourceFile *File) {
         const bool IsLexed = Texts.count(File->Path);
-        return (IsLexed || StringRef(File->Text).contains(Name)) &&
+        return (IsLexed || File->Text.contains(Name)) &&
                llvm::any_of(text(*File).mentions(Name), [&](const Token *Each) {
                  return Test(*File, *Each);
                });
@@ -155,30 +158,25 @@ Sight::Ways Sight::waysTo(const Step &At) const {
     Note(0, {});
   }
   auto Choice = Found.find(At.Kind == Step::Read ? At.At.key() : Site::Key());
-  return Choice == Found.end() ? One : Choice->second;
+  if (Choice == Found.end())
+    return One;
+  consult(At.At);
+  return Choice->second;
 }
 
 bool Sight::isOnlyForDebugging(const Site &At) const {
-  if (!At)
+  if (!At || (DebugMacros.empty() && !DebugFiles.count(At.path())))
     return false;
   llvm::ArrayRef<Token> Written = text(*At.File).within(At);
-  if (Written.empty())
-    return false;
-  if (text(*At.File).isOnlyForDebugging(Written[0]))
-    return true;
-  StringRef Name = Written[0].Text;
-  auto [Entry, IsNew] = DefinedForDebugging.try_emplace(Name);
-  if (IsNew)
-    Entry->second = llvm::any_of(
-        llvm::make_second_range(Files), [&](const SourceFile *File) {
-          return StringRef(File->Text).contains("NDEBUG") &&
-                 llvm::any_of(text(*File).mentions(Name),
-                              [&](const Token *Use) {
-                                return Use[-1].Text == "define" &&
-                                       text(*File).isOnlyForDebugging(*Use);
-                              });
-        });
-  return Entry->second;
+  return !Written.empty() && (text(*At.File).isOnlyForDebugging(Written[0]) ||
+                              DebugMacros.count(Written[0].Text));
+}
+
+uint64_t Sight::hashDebugMacros() const {
+  Hasher Hash;
+  for (StringRef Name : DebugMacros)
+    Hash(Name);
+  return Hash.result();
 }
 
 /// `void name(`, `class name` and `~name`, as opposed to a use.
@@ -235,13 +233,14 @@ bool Sight::hasUnseenCallers(const ir::Function &F, const Site &Edited) const {
     return !F.At || mayHideNamelessCall(F, Edited);
   return anyMention(F.Name, [&](const SourceFile &File, const Token &Name) {
     bool IsItself = File.Path == F.At.path() && Name.Offset == F.At.Offset;
-    return !IsItself && !declares(Name) && !isRival(File, Name, Edited) &&
-           !Launches.any(
-               File, Name,
-               [](StringRef Before) { return !Before.contains(','); }) &&
-           !Calls.any(File, Name, [](StringRef Before) {
-             return Before.count('(') == Before.count(')');
-           });
+    if (IsItself || declares(Name) || isRival(File, Name, Edited))
+      return false;
+    consult({&File, Name.Offset});
+    return !Launches.any(File, Name, [](StringRef Before) {
+      return !Before.contains(',');
+    }) && !Calls.any(File, Name, [](StringRef Before) {
+      return Before.count('(') == Before.count(')');
+    });
   });
 }
 

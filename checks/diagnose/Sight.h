@@ -4,7 +4,7 @@
 
 #include "diagnose/RawText.h"
 #include "engine/World.h"
-#include "link/Sizers.h"
+#include <set>
 
 namespace cudatidy::rules {
 
@@ -13,8 +13,15 @@ public:
   Sight(llvm::ArrayRef<const ir::Module *> Modules,
         const engine::Program &Code);
 
-  /// Notes what the entry point \p Root did.
-  void add(const ir::Function &Root, const engine::World &Run);
+  /// Notes what an entry point did.
+  void add(const engine::World &Run);
+  void addRoot(const ir::Function &Root) { Roots.insert(&Root); }
+  /// The places, by path, of which it was asked how they were run. An answer is
+  /// right only if all the runs through the place were added.
+  using Places = std::map<llvm::StringRef, std::set<unsigned>>;
+  const Places &consulted() const { return Consulted; }
+  void consult(const Site &At) const { Consulted[At.path()].insert(At.Offset); }
+
   bool isRoot(const ir::Function &F) const { return Roots.contains(&F); }
   /// How often the expression at \p At was evaluated.
   unsigned evaluations(const Site &At) const;
@@ -35,8 +42,10 @@ public:
   Ways waysTo(const Step &At) const;
   /// Whether a build with NDEBUG lacks the code at \p At.
   bool isOnlyForDebugging(const Site &At) const;
+  /// Changes when the macros that make it so do.
+  uint64_t hashDebugMacros() const;
 
-  const engine::Sizers &sizers() const;
+  const engine::Sizers &sizers() const { return Code.sizers(); }
   const RawText &text(const SourceFile &File) const;
   /// Whether \p Use is in no build that has the text at \p At.
   bool isRival(const SourceFile &File, const Token &Use, const Site &At) const {
@@ -68,9 +77,11 @@ private:
     mutable std::vector<Site::Key> Sorted;
   };
 
-  llvm::ArrayRef<const ir::Module *> Modules;
   const engine::Program &Code;
-  mutable std::optional<engine::Sizers> SizesOfBuffers;
+  mutable Places Consulted;
+  /// The files that name NDEBUG, and the macros that only builds without it
+  /// have.
+  std::set<llvm::StringRef> DebugFiles, DebugMacros;
   std::map<llvm::StringRef, const SourceFile *> Files;
   llvm::DenseSet<const ir::Function *> Roots;
   /// By offset and length, and then by file.
@@ -86,7 +97,7 @@ private:
   Sites Launches;
   mutable std::map<llvm::StringRef, RawText> Texts;
   /// For the names of macros.
-  mutable llvm::StringMap<bool> DefinedForDebugging, VaryByBuild;
+  mutable llvm::StringMap<bool> VaryByBuild;
   mutable llvm::StringMap<Variation> Variations;
 };
 

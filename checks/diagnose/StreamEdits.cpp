@@ -24,7 +24,7 @@ static std::optional<size_t> countArguments(llvm::ArrayRef<Token> Tokens) {
 /// arguments, that has one value in all of \p Op's function from \p Op on.
 static bool isSteadyAt(StringRef Spelling, const Event &Op,
                        const RawText &Text) {
-  const SourceFile Alone{"", Spelling.str()};
+  const SourceFile Alone{"", Spelling};
   const RawText Parts(Alone);
   llvm::ArrayRef<Token> Chain =
       Parts.within({&Alone, 0, unsigned(Spelling.size())});

@@ -4,7 +4,6 @@
 
 #include "engine/FieldFacts.h"
 #include "ir/Views.h"
-#include <map>
 
 namespace cudatidy::engine {
 
@@ -32,7 +31,7 @@ struct Analysis {
   const Program Code;
   const ApiSemantics CallApi;
   FieldFacts Fields;
-  std::map<const ir::Function *, ir::Node> Slices;
+  Memo<const ir::Function *, ir::Node> Slices;
   /// Steps left for all entry points together.
   int64_t Budget;
 };

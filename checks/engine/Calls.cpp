@@ -35,7 +35,7 @@ void Interpreter::runBody(States &Paths) {
 
 States Interpreter::enter(const ir::Function &F) {
   Root = &F;
-  if (const Program::StreamHabits &Habits = W.Code.streams();
+  if (const ir::StreamHabits &Habits = W.Code.streams();
       Record && !Habits.MakesBlocking && !Habits.LaunchesOnDefault &&
       W.Code.about(F).Callers.empty() && F.Name != "main")
     Record->NonBlockingWorld = Habits.MakesNonBlockingAt;

@@ -123,26 +123,21 @@ static void doubtZeroes(const ir::Function &Writer, const ir::Type &Class,
 }
 
 const FieldFacts::Outcome &FieldFacts::outcomeOf(const ir::Function &Writer) {
-  auto [Entry, IsNew] = Outcomes.try_emplace(&Writer);
-  Outcome &Left = Entry->second;
-  if (!IsNew)
-    return Left;
-  Left.In = std::make_unique<World>(Shared, /*Learning=*/true);
-  Interpreter Run(*Left.In, nullptr);
-  for (State &End : Run.enter(Writer))
-    Left.Ends.push_back(std::move(End.Memory));
-  Left.GaveUp = Run.gaveUp();
-  return Left;
+  return Outcomes.get(&Writer, Shared.Code.Asked, [&](Outcome &Left) {
+    Left.In = std::make_unique<World>(Shared, /*Learning=*/true);
+    Interpreter Run(*Left.In, nullptr);
+    for (State &End : Run.enter(Writer))
+      Left.Ends.push_back(std::move(End.Memory));
+    Left.GaveUp = Run.gaveUp();
+  });
 }
 
-const FieldFacts::Observations &FieldFacts::learn(const ir::Type &Class) {
-  auto [Entry, IsNew] = Classes.try_emplace(Class.Key);
-  Observations &Seen = Entry->second;
-  if (!IsNew || Shared.Code.disputes().has(Class))
-    return Seen;
+void FieldFacts::learn(const ir::Type &Class, Observations &Seen) {
+  if (Shared.Code.disputes().has(Class))
+    return;
   std::set<Site::Key> Done;
   bool HandsOut = false;
-  for (const ir::Function *F : Shared.Code.writers(Class.Key)) {
+  for (const ir::Function *F : Shared.Code.writers(Class)) {
     // Each module that includes a header has its own copy of the same writer.
     if (!F->IsTemplate && !Done.insert(F->At.key()).second)
       continue;
@@ -169,17 +164,14 @@ const FieldFacts::Observations &FieldFacts::learn(const ir::Type &Class) {
   }
   if (HandsOut)
     doubtConstants(Seen);
-  for (const ir::Function *F : Shared.Code.writers(Class.Key))
+  for (const ir::Function *F : Shared.Code.writers(Class))
     doubtZeroes(*F, Class, Seen);
-  return Seen;
 }
 
-const FieldFacts::Observations &FieldFacts::learn(const ir::Variable &Global) {
-  auto [Entry, IsNew] = Globals.try_emplace(&Global);
-  Observations &Seen = Entry->second;
+void FieldFacts::learn(const ir::Variable &Global, Observations &Seen) {
   auto Writers = Shared.Code.writers(Global);
-  if (!IsNew || Writers.size() > limits::Writers)
-    return Seen;
+  if (Writers.size() > limits::Writers)
+    return;
   bool IsHandedOut = false;
   for (const ir::Function *F : Writers) {
     const Outcome &Run = outcomeOf(*F);
@@ -195,7 +187,6 @@ const FieldFacts::Observations &FieldFacts::learn(const ir::Variable &Global) {
   }
   if (IsHandedOut)
     doubtConstants(Seen);
-  return Seen;
 }
 
 /// Equal for sizes that two writers make alike.
@@ -301,7 +292,7 @@ static const Observation *agree(llvm::ArrayRef<Observation> All, bool Sealed) {
 }
 
 bool FieldFacts::isSealed(const ir::Type &Class) {
-  auto Writers = Shared.Code.writers(Class.Key);
+  auto Writers = Shared.Code.writers(Class);
   return !Writers.empty() &&
          llvm::all_of(Class.Methods, [&](llvm::StringRef Key) {
            return Shared.Code.function(Key, *Shared.Code.about(*Writers[0]).In);
@@ -324,11 +315,17 @@ Agreement FieldFacts::consult(const Observations &Seen, int64_t Offset,
 }
 
 Agreement FieldFacts::about(const ir::Variable &Global, int64_t Offset) {
-  return consult(learn(Global), Offset, Global.Private);
+  const Observations &Seen =
+      Globals.get(&Global, Shared.Code.Asked,
+                  [&](Observations &New) { learn(Global, New); });
+  return consult(Seen, Offset, Global.Private);
 }
 
 Agreement FieldFacts::about(const FieldStep &Step, int64_t Offset) {
-  return consult(learn(*Step.Record), Offset - Step.Base,
+  const Observations &Seen =
+      Classes.get(Step.Record->Key, Shared.Code.Asked,
+                  [&](Observations &New) { learn(*Step.Record, New); });
+  return consult(Seen, Offset - Step.Base,
                  Step.Field->Private && isSealed(*Step.Record));
 }
 

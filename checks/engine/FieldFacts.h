@@ -54,15 +54,15 @@ private:
   };
 
   const Outcome &outcomeOf(const ir::Function &Writer);
-  const Observations &learn(const ir::Type &Class);
-  const Observations &learn(const ir::Variable &Global);
+  void learn(const ir::Type &Class, Observations &Seen);
+  void learn(const ir::Variable &Global, Observations &Seen);
   Agreement consult(const Observations &Seen, int64_t Offset, bool Sealed);
   bool isSealed(const ir::Type &Class);
 
   Analysis &Shared;
-  std::map<const ir::Function *, Outcome> Outcomes;
-  llvm::StringMap<Observations> Classes;
-  std::map<const ir::Variable *, Observations> Globals;
+  Memo<const ir::Function *, Outcome> Outcomes;
+  Memo<llvm::StringRef, Observations> Classes;
+  Memo<const ir::Variable *, Observations> Globals;
   llvm::DenseMap<std::pair<const Observation *, unsigned>, Agreement> Agreed;
 };
 

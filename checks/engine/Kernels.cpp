@@ -60,10 +60,8 @@ bool Interpreter::isGivenHostsMemory(llvm::ArrayRef<Value> Arguments) const {
 const ir::Node &Interpreter::bodyOf(const ir::Function &F) {
   if (!Skims)
     return F.Body;
-  auto [Entry, IsNew] = W.Shared.Slices.try_emplace(&F);
-  if (IsNew)
-    Entry->second = sliceOf(F, W.Code);
-  return Entry->second;
+  return W.Shared.Slices.get(&F, W.Code.Asked,
+                             [&](Node &Slice) { Slice = sliceOf(F, W.Code); });
 }
 
 } // namespace cudatidy::engine

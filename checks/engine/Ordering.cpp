@@ -9,9 +9,9 @@ bool Interpreter::isTakenToBlock(const Buffer &Handle) const {
   if (Handle.IsBlocking || Handle.IsNonBlocking ||
       Handle.Source.Kind == Provenance::Made)
     return Handle.IsBlocking;
-  const Program::StreamHabits &Habits = W.Code.streams();
+  const ir::StreamHabits &Habits = W.Code.streams();
   const bool AllBlock =
-      !Habits.MakesNonBlocking && (Habits.MakesBlocking || Habits.IsWhole);
+      !Habits.MakesNonBlocking && (Habits.MakesBlocking || W.Code.hasMain());
   if (Handle.Source.Kind == Provenance::Parameter)
     return AllBlock && !W.Code.about(*Root).Callers.empty();
   // The analysis may have lost sight of any stream that the program makes.

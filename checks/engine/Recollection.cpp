@@ -91,17 +91,12 @@ std::optional<Value> Recollection::recall(const Value &Range, int64_t Offset,
   Agreement Agreed;
   int64_t Base = 0;
   bool Trusted = true, Presumed = false;
-  auto MeetsCuda = [&](const ir::Type &Class) {
-    return llvm::any_of(W.Code.writers(Class.Key), [&](const ir::Function *F) {
-      return W.Code.about(*F).Relevant;
-    });
-  };
   if (Holder.Variable)
     Agreed = W.Shared.Fields.about(*Holder.Variable, Offset);
   else
     for (const FieldStep &Each : fieldsAt(Holder.Of, Offset)) {
       if (Each.Record->Key.empty() || Agreed.IsWritten ||
-          !(Holder.IsThis || MeetsCuda(*Each.Record)))
+          !(Holder.IsThis || W.Code.meetsCuda(*Each.Record)))
         continue;
       Base = Each.Base;
       Trusted = Each.Field->Private || (Holder.IsThis && !Base);

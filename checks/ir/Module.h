@@ -6,7 +6,7 @@
 #define CUDATIDY_IR_MODULE_H
 
 #include "api/Api.h"
-#include "model/Source.h"
+#include "ir/Digest.h"
 #include "support/Limits.h"
 #include "support/Pack.h"
 #include <deque>
@@ -169,6 +169,8 @@ struct Variable {
   bool Private = false;
   /// For a global: this module defines it.
   bool Defined = false;
+  /// For a global: of all the above, and of which module has it.
+  uint64_t Hash = 0;
 };
 
 enum class Language : uint8_t { CFamily, FreeFortran, FixedFortran };
@@ -200,6 +202,9 @@ struct Function {
   bool IsInitializer = false;
   /// An expression in it lay too deep to be read.
   bool IsCutShort = false;
+  Digest Facts;
+  /// In a stored module, Locals and Body stay in here until ir::unpack.
+  llvm::StringRef Packed;
 };
 
 /// Owns all that its nodes point to, so it cannot be copied.
@@ -224,6 +229,8 @@ struct Module {
   };
   std::vector<Loan> Borrowed;
   Pool Owned;
+  /// For a stored module, what reads its packed functions.
+  std::unique_ptr<Unpacker> Reader;
 };
 
 } // namespace cudatidy::ir

@@ -11,8 +11,13 @@ namespace cudatidy::ir {
 /// The bytes can be read only by the build that wrote them.
 std::string serialize(const Module &M);
 
-/// Fails on bytes that are cut short or changed.
-llvm::Expected<std::unique_ptr<Module>> deserialize(llvm::StringRef Bytes);
+/// The module points into \p Bytes, and keeps their \p Owner. Most functions
+/// are never run, so they all stay packed.
+llvm::Expected<std::unique_ptr<Module>>
+deserialize(llvm::StringRef Bytes, std::shared_ptr<const void> Owner);
+
+/// Reads the locals and the body of \p F, unless it has them.
+void unpack(const Function &F, const Module &In);
 
 } // namespace cudatidy::ir
 

@@ -29,6 +29,19 @@ Disputes::Disputes(llvm::ArrayRef<const ir::Module *> Modules) {
         Layouts[T.Key][M] = &T;
 }
 
+uint64_t Disputes::hash() const {
+  uint64_t Sum = 0;
+  for (const auto &[Key, ByModule] : Layouts)
+    for (auto [M, T] : ByModule) {
+      Hasher Hash;
+      Hash(Key, M->Path, T->Size);
+      for (const ir::Field &Each : T->Fields)
+        Hash(Each.Offset);
+      Sum += Hash.result();
+    }
+  return Sum;
+}
+
 bool Disputes::divide(const ir::Module &Caller,
                       const ir::Function &Callee) const {
   if (Layouts.empty())

@@ -17,6 +17,8 @@ public:
   /// Whether the parameters or the result of \p Callee lead to a class that
   /// \p Caller lays out in another way.
   bool divide(const ir::Module &Caller, const ir::Function &Callee) const;
+  /// Changes when a disputed layout does.
+  uint64_t hash() const;
 
 private:
   /// For each disputed class, its layout in each module that defines it.

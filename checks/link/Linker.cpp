@@ -1,5 +1,5 @@
+#include "link/Linker.h"
 #include "link/Outline.h"
-#include "link/Program.h"
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/Support/Path.h"
 #include <unordered_map>
@@ -37,22 +37,21 @@ Linker::Linker(llvm::ArrayRef<const ir::Module *> Modules) {
   for (const ir::Module *M : Modules) {
     auto &Mine = Own[M];
     auto Add = [&](llvm::StringRef Key, const Definition &D, bool IsInternal) {
-      Mine.try_emplace(Key, D);
+      Mine.try_emplace(nameHash(Key), D);
       if (!IsInternal && Modules.size() > 1)
-        Shared[Key].push_back(D);
+        Shared[nameHash(Key)].push_back(D);
     };
     for (const ir::Function &F : M->Functions)
       Add(F.Key, {M, &F, nullptr}, F.IsInternal);
     for (auto [In, F] : M->Borrowed)
-      Mine.try_emplace(F->Key, Definition{In, F, nullptr});
+      Mine.try_emplace(nameHash(F->Key), Definition{In, F, nullptr});
     for (const ir::Variable &G : M->Globals)
       if (G.Defined)
         Add(G.Key, {M, nullptr, &G}, /*IsInternal=*/false);
   }
 }
 
-Linker::Definition Linker::resolve(llvm::StringRef Key,
-                                   const ir::Module &From) const {
+Linker::Definition Linker::resolve(uint64_t Key, const ir::Module &From) const {
   if (Definition Mine = Own.find(&From)->second.lookup(Key); Mine.In)
     return Mine;
   auto Found = Shared.find(Key);

@@ -1,9 +1,5 @@
 #include "link/Outline.h"
-#include "ir/Nodes.h"
-#include "ir/Views.h"
 #include "llvm/ADT/DenseSet.h"
-#include "llvm/ADT/Twine.h"
-#include "llvm/Support/xxhash.h"
 
 namespace cudatidy::ir {
 
@@ -14,15 +10,12 @@ Outline outlineOf(const Module &M) {
   for (const SourceFile &File : M.Files)
     Result.Files.push_back(File.Path);
 
-  llvm::DenseSet<llvm::StringRef> Seen;
+  llvm::DenseSet<uint64_t> Seen;
   auto Define = [&](llvm::StringRef Key, const Site &At, bool IsInternal) {
-    Seen.insert(Key);
-    std::string Place = (At.path() + ":" + llvm::Twine(At.Offset) + "+" +
-                         llvm::Twine(At.Length))
-                            .str();
+    Seen.insert(nameHash(Key));
     if (!IsInternal)
       Result.Defines.push_back(
-          {llvm::xxh3_64bits(Key), llvm::xxh3_64bits(Place)});
+          {nameHash(Key), hashAll(At.path(), At.Offset, At.Length)});
   };
   for (const Function &F : M.Functions)
     Define(F.Key, F.At, F.IsInternal);
@@ -30,25 +23,24 @@ Outline outlineOf(const Module &M) {
     if (G.Defined)
       Define(G.Key, G.At, /*IsInternal=*/false);
 
-  auto Need = [&](llvm::StringRef Key) {
+  auto Need = [&](uint64_t Key) {
     if (Seen.insert(Key).second)
-      Result.Needs.push_back(llvm::xxh3_64bits(Key));
+      Result.Needs.push_back(Key);
   };
   for (const Variable &G : M.Globals)
-    Need(G.Key);
+    Need(nameHash(G.Key));
   // A class's fields get their values in its methods, wherever those are.
   for (const Type &T : M.Types)
-    llvm::for_each(T.Methods, Need);
-  for (const Function &F : M.Functions)
-    forEachNode(F.Body, [&](const Node &N) {
-      if ((N.Kind == Op::Call && !(N.Value & CallLibrary)) ||
-          N.Kind == Op::Launch || N.Kind == Op::Function)
-        Need(N.Name);
-      Result.MakesRows |=
-          N.Kind == Op::Api && llvm::is_contained({api::Action::AllocatePitched,
-                                                   api::Action::AllocateArray},
-                                                  ApiNode(N).row().Does);
-    });
+    for (llvm::StringRef Key : T.Methods)
+      Need(nameHash(Key));
+  for (const Function &F : M.Functions) {
+    for (const Digest::Call &Each : F.Facts.Calls)
+      if (!Each.IsLibrarys)
+        Need(Each.Key);
+    for (const Digest::Address &Each : F.Facts.Addresses)
+      Need(Each.Key);
+    Result.MakesRows |= F.Facts.MakesRows;
+  }
   return Result;
 }
 

@@ -24,6 +24,7 @@ struct Outline {
   std::vector<std::string> Files;
 };
 
+/// \p M must be digested.
 Outline outlineOf(const Module &M);
 
 /// Splits the positions in \p Modules into the groups between which no value

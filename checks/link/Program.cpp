@@ -1,74 +1,33 @@
 #include "link/Program.h"
-#include "api/Conduct.h"
-#include "ir/Views.h"
-#include "support/Limits.h"
 #include "llvm/Support/MathExtras.h"
 
 namespace cudatidy::engine {
 
-using ir::Op;
-
-static void addOnce(std::vector<const ir::Function *> &List,
+static void addOnce(llvm::SmallVectorImpl<const ir::Function *> &List,
                     const ir::Function &F) {
   if (List.empty() || List.back() != &F)
     List.push_back(&F);
 }
 
-/// Whether \p M takes the address of a call that we check, as for a table.
-static bool storesCudaFunction(const ir::Module *M) {
-  bool Found = false;
-  for (const ir::Function &F : M->Functions)
-    forEachNode(F.Body, [&](const ir::Node &N) {
-      Found |= N.Kind == Op::Function && api::isKnownFunction(N.Name) &&
-               api::isRelevantIdentifier(N.Name);
-    });
-  return Found;
-}
-
-static bool callsThroughPointer(const ir::Function &F) {
-  bool Found = false;
-  forEachNode(F.Body, [&](const ir::Node &N) {
-    Found |= N.Kind == Op::Call && N.Kids[1].Kind == Op::Load;
-  });
-  return Found;
-}
-
-static std::string signatureOf(const ir::Function &F) {
-  std::string Text = pack(F.At.path(), F.At.Offset, F.Name);
-  for (const ir::Variable &Each :
-       llvm::ArrayRef(F.Locals).slice(1, F.Parameters))
-    Text += pack(Each.Of->Name, Each.Of->Size);
-  return Text;
+static void addHabits(ir::StreamHabits &All, const ir::StreamHabits &More) {
+  All.MakesBlocking |= More.MakesBlocking;
+  All.MakesNonBlocking |= More.MakesNonBlocking;
+  All.LaunchesOnDefault |= More.LaunchesOnDefault;
+  All.BindsLibraries |= More.BindsLibraries;
+  if (!All.MakesNonBlockingAt)
+    All.MakesNonBlockingAt = More.MakesNonBlockingAt;
 }
 
 Program::Program(llvm::ArrayRef<const ir::Module *> Modules)
     : Modules(Modules), Names(Modules), Disputed(Modules) {
-  llvm::StringMap<const ir::Function *> Signatures;
-  for (const ir::Module *M : Modules) {
-    llvm::DenseMap<std::pair<const SourceFile *, unsigned>, unsigned> Written;
-    Streams.IsWhole |= M->HasMain;
-    for (const ir::Function &F : M->Functions) {
-      Summary &About = Summaries[&F];
-      About.In = M;
-      About.HasChecks = llvm::any_of(F.Locals, [](const ir::Variable &Var) {
-        return Var.Declared != api::Unit::Unknown;
-      });
-      if (F.IsKernel || F.Key.contains('<'))
-        About.Like = Signatures.try_emplace(signatureOf(F), &F).first->second;
-      About.IsRepeat = F.At && ++Written[{F.At.File, F.At.Offset}] >
-                                   limits::CountedInstantiations;
-    }
-  }
-  const bool HasCallTable = llvm::any_of(Modules, storesCudaFunction);
+  addSummaries();
+  const bool HasCallTable = llvm::any_of(Summaries, [](const auto &Each) {
+    return Each.first->Facts.StoresCudaFunction;
+  });
   std::vector<const ir::Function *> Open;
   for (const ir::Module *M : Modules)
     for (const ir::Function &F : M->Functions) {
-      scan(F, F.Body, /*OnlyRead=*/false);
-      Summary &About = Summaries[&F];
-      About.HasChecks |= HasCallTable && callsThroughPointer(F);
-      About.Relevant = About.HasChecks || F.IsKernel;
-      for (const ir::Function *Callee : about(F).Callees)
-        Summaries[Callee].Callers.push_back(&F);
+      link(F, HasCallTable);
       if (about(F).Relevant)
         Open.push_back(&F);
     }
@@ -82,89 +41,63 @@ Program::Program(llvm::ArrayRef<const ir::Module *> Modules)
   addCosts();
 }
 
-void Program::scanOrder(Summary &About, const ir::Node &Call) {
-  if (Call.Kind == Op::Launch) {
-    const ir::Node &On = ir::LaunchNode(Call).stream();
-    Streams.LaunchesOnDefault |= !On.At || On.Kind == Op::Integer;
-    return;
+void Program::addSummaries() {
+  size_t Count = 0;
+  for (const ir::Module *M : Modules)
+    Count += M->Functions.size();
+  Summaries.reserve(Count);
+  ById.reserve(Count);
+  llvm::DenseMap<uint64_t, const ir::Function *> Signatures;
+  for (auto [Position, M] : llvm::enumerate(Modules)) {
+    Positions[M] = Position;
+    HasMain |= M->HasMain;
+    llvm::DenseMap<std::pair<const SourceFile *, unsigned>, unsigned> Written;
+    for (const ir::Function &F : M->Functions) {
+      Summary &About = Summaries[&F];
+      About.In = M;
+      // Two functions of one module may have the same key.
+      About.Id = hashAll(Position, F.Key);
+      while (!ById.try_emplace(About.Id, &F).second)
+        About.Id = hashAll(About.Id);
+      About.HasChecks = F.Facts.HasChecks;
+      About.Orders = F.Facts.Orders;
+      About.NamesGlobal = F.Facts.NamesGlobal;
+      if (F.Facts.Signature)
+        About.Like =
+            Signatures.try_emplace(F.Facts.Signature, &F).first->second;
+      About.IsRepeat = F.At && ++Written[{F.At.File, F.At.Offset}] >
+                                   limits::CountedInstantiations;
+      Nodes += About.IsRepeat ? 0 : F.Facts.Nodes;
+      Registers |= F.Facts.Registers;
+      addHabits(Streams, F.Facts.Streams);
+    }
   }
-  if (Call.Kind != Op::Api) {
-    const llvm::StringRef Name = api::calleeName(Call.Name);
-    Streams.BindsLibraries |= api::bindsStream(Name);
-    // Which stream the driver's launches use is not followed.
-    Streams.LaunchesOnDefault |=
-        Name.starts_with("cuLaunch") || Name == "hipModuleLaunchKernel";
-    return;
-  }
-  const api::Function &Row = ir::ApiNode(Call).row();
-  About.Orders |= Row.Owner != api::Vendor::Other;
-  if (Row.Does == api::Action::Copy || Row.Does == api::Action::Set) {
-    const bool HasStream =
-        (Row.Traits & api::OnStream) && ir::ApiNode(Call).arguments().back().At;
-    About.OmitsStream |= !HasStream;
-    About.QueuedMoves += HasStream;
-  }
-  if (Row.Does != api::Action::CreateStream)
-    return;
-  bool Blocks = true;
-  if (llvm::is_contained(Row.Roles, api::Role::Flags)) {
-    const ir::Node &Flags = ir::ApiNode(Call).arguments()[1];
-    const ir::Node &Given =
-        Flags.Kind == Op::Named ? ir::NamedNode(Flags).value() : Flags;
-    Blocks = Given.Kind == Op::Integer && !Given.Value;
-    if (Given.Kind == Op::Integer && !Blocks && !Streams.MakesNonBlockingAt)
-      Streams.MakesNonBlockingAt = Call.At;
-  }
-  (Blocks ? Streams.MakesBlocking : Streams.MakesNonBlocking) = true;
 }
 
-void Program::scan(const ir::Function &F, const ir::Node &N, bool OnlyRead) {
+void Program::link(const ir::Function &F, bool HasCallTable) {
   Summary &About = Summaries[&F];
-  Nodes += !About.IsRepeat;
-  if (ir::CallNode::matches(N))
-    scanOrder(About, N);
-  if (N.Kind == Op::Api) {
-    const api::Function &Row = ir::ApiNode(N).row();
-    About.HasChecks |= api::isChecked(Row);
-    About.Copies |= Row.Does == api::Action::Copy;
-    if (N.At && (Row.Does == api::Action::Copy || Row.Does == api::Action::Set))
-      About.Moves.push_back(N.At);
-    Registers |= Row.Does == api::Action::Register;
-  } else if (N.Kind == Op::Call || N.Kind == Op::Launch) {
-    if (const ir::Function *Callee = function(N.Name, *About.In);
-        Callee && !(N.Value & ir::CallVirtual))
-      About.Callees.insert(Callee);
-  } else if (N.Kind == Op::Function) {
-    if (const ir::Function *Target = function(N.Name, *About.In))
+  auto Find = [&](uint64_t Key) {
+    return Names.resolve(Key, *About.In).Function;
+  };
+  for (const ir::Digest::Call &Each : F.Facts.Calls)
+    if (const ir::Function *Callee =
+            Each.IsVirtual ? nullptr : Find(Each.Key)) {
+      About.Callees.push_back(Callee);
+      Summaries[Callee].Callers.push_back(&F);
+    }
+  for (const ir::Digest::Address &Each : F.Facts.Addresses)
+    if (const ir::Function *Target = Find(Each.Key))
       Summaries[Target].AddressTaken = true;
     else
-      About.HasChecks |= api::isRelevantIdentifier(N.Name);
-  } else if (N.Kind == Op::Member) {
-    About.HasChecks |= ir::MemberNode(N).field().Declared != api::Unit::Unknown;
-    if (!OnlyRead && !N.Of->Key.empty())
-      addOnce(FieldWriters[N.Of->Key], F);
-  } else if (N.Kind == Op::Global) {
-    About.NamesGlobal = true;
-    if (!OnlyRead)
-      addOnce(GlobalWriters[&global(N.Value, *About.In)], F);
-  }
-
-  // Fortran passes all by address, and a write of no known value teaches
-  // nothing. It could only spoil a constant, of which Fortran has none to
-  // learn.
-  bool Untelling = F.Written != ir::Language::CFamily &&
-                   (N.Kind == Op::Forget || N.Kind == Op::Unknown ||
-                    (N.Kind == Op::Call && !function(N.Name, *About.In)));
-  for (auto [Position, Kid] : llvm::enumerate(N.Kids)) {
-    bool Passed = ir::CallNode::matches(N) && Position >= 2 &&
-                  ir::CallNode(N).onlyReads(Position - 2);
-    bool PartOfAddress =
-        Position == 0 &&
-        (N.Kind == Op::Member || N.Kind == Op::Index || N.Kind == Op::Cast);
-    scan(F, Kid,
-         N.Kind == Op::Load || (N.Kind == Op::Copy && Position == 1) ||
-             Passed || Untelling || (PartOfAddress && OnlyRead));
-  }
+      About.HasChecks |= Each.IsRelevant;
+  for (const ir::Digest::Write &Each : F.Facts.Writes)
+    if (!Each.IfDefined || Find(Each.IfDefined))
+      addOnce(Each.IsGlobal
+                  ? GlobalWriters[definitionOf(Each.Target, *About.In).Hash]
+                  : FieldWriters[Each.Target],
+              F);
+  About.HasChecks |= HasCallTable && F.Facts.CallsThroughPointer;
+  About.Relevant = About.HasChecks || F.IsKernel;
 }
 
 void Program::addCosts() {
@@ -183,15 +116,12 @@ void Program::addCosts() {
             Stack.emplace_back(About.Callees[Next], 0);
           continue;
         }
-        uint64_t Cost = 0;
-        forEachNode(F->Body, [&](const ir::Node &N) {
-          const ir::Function *Callee =
-              N.Kind == Op::Call || N.Kind == Op::Launch
-                  ? function(N.Name, *About.In)
-                  : nullptr;
-          Cost = llvm::SaturatingAdd(Cost, Callee ? about(*Callee).Cost
-                                                  : uint64_t(1));
-        });
+        uint64_t Cost = F->Facts.Nodes;
+        for (const ir::Digest::Call &Each : F->Facts.Calls)
+          if (const ir::Function *Callee =
+                  Names.resolve(Each.Key, *About.In).Function)
+            Cost = llvm::SaturatingMultiplyAdd<uint64_t>(
+                Each.Count, about(*Callee).Cost, Cost - Each.Count);
         About.Cost = Cost;
         for (const ir::Function *Callee : About.Callees) {
           About.Orders |= about(*Callee).Orders;
@@ -203,11 +133,12 @@ void Program::addCosts() {
     }
 }
 
-const ir::Variable &Program::global(unsigned Number,
-                                    const ir::Module &From) const {
-  const ir::Variable &Declared = From.Globals[Number];
+const ir::Variable &Program::definitionOf(unsigned Global,
+                                          const ir::Module &From) const {
+  const ir::Variable &Declared = From.Globals[Global];
   const ir::Variable *Defined =
-      Declared.Defined ? nullptr : Names.resolve(Declared.Key, From).Global;
+      Declared.Defined ? nullptr
+                       : Names.resolve(nameHash(Declared.Key), From).Global;
   return Defined ? *Defined : Declared;
 }
 
@@ -227,7 +158,7 @@ std::vector<const ir::Function *> Program::relevant() const {
 
 bool Program::isWrapperForOthers(const ir::Function &F) const {
   const Summary &About = about(F);
-  return About.Copies && !F.InHeader && About.Cost <= limits::CheapCallee &&
+  return F.Facts.Copies && !F.InHeader && About.Cost <= limits::CheapCallee &&
          !About.Callers.empty() &&
          llvm::none_of(About.Callers, [&](const ir::Function *Caller) {
            return about(*Caller).In == About.In;
@@ -243,22 +174,6 @@ bool Program::seesAllUsers(const ir::Type &Class) const {
 bool Program::isOpen(const ir::Function &F) const {
   // Nothing links against the file that holds main.
   return F.InHeader || !(F.IsInternal || about(F).In->HasMain);
-}
-
-llvm::ArrayRef<const ir::Function *>
-Program::writers(llvm::StringRef TypeKey) const {
-  auto Found = FieldWriters.find(TypeKey);
-  if (Found == FieldWriters.end())
-    return {};
-  return Found->second;
-}
-
-llvm::ArrayRef<const ir::Function *>
-Program::writers(const ir::Variable &G) const {
-  auto Found = GlobalWriters.find(&G);
-  if (Found == GlobalWriters.end())
-    return {};
-  return Found->second;
 }
 
 } // namespace cudatidy::engine

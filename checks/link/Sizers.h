@@ -5,23 +5,14 @@
 #ifndef CUDATIDY_LINK_SIZERS_H
 #define CUDATIDY_LINK_SIZERS_H
 
-#include "link/Program.h"
+#include "ir/Module.h"
 #include <map>
 #include <set>
 
 namespace cudatidy::engine {
 
-/// A global, or a field in any object of its class.
-struct Slot {
-  /// The key of the global or of the class.
-  llvm::StringRef Key;
-  llvm::StringRef Name;
-  bool IsGlobal = false;
-
-  bool operator<(const Slot &Other) const {
-    return std::tie(Key, Name) < std::tie(Other.Key, Other.Name);
-  }
-};
+class Program;
+using ir::Slot;
 
 /// `cudaMemset(weights, 0, biasBytes)`.
 struct BorrowedSize {
@@ -46,26 +37,29 @@ public:
   /// get memory of the space \p Of anywhere.
   bool mayHold(const ir::Function &F, const Site &At, api::Space Of) const;
 
-private:
-  using Slots = std::set<Slot>;
-  struct Allocation {
-    Slots Sizes;
-    Site At;
-    api::Space Of;
-  };
-  class Body;
+  /// Changes when an answer about a call in \p F does.
+  uint64_t hashAnswers(const ir::Function &F) const;
 
-  bool allocates(const ir::Node &Call, const ir::Module &In,
-                 unsigned Depth) const;
-  void learn(const ir::Function &F);
-  Slots sourcesOf(Slots Open) const;
-  bool areRelated(const Slots &A, const Slots &B) const;
+private:
+  using Slots = ir::SizeFacts::Slots;
+  using Allocation = ir::SizeFacts::Allocation;
+  using Use = ir::SizeFacts::Use;
+
+  bool wrapsAllocator(uint64_t Key, const ir::Module &From,
+                      unsigned Depth) const;
+  const Use &useAt(const ir::Function &F, const Site &At) const;
+  llvm::ArrayRef<const Allocation *> allocationsOf(const Slot &Memory) const;
+  const std::set<Slot> &sourcesOf(const Slot &Result) const;
+  bool goInto(const Slots &Parts, const Slots &Whole) const;
   bool mayAgree(const Slot &Memory, const Slots &Own, const Slots &Used) const;
+  std::optional<BorrowedSize> findBorrowed(const Use &Call) const;
 
   const Program &Code;
-  std::map<Slot, std::vector<Allocation>> Allocations;
+  std::map<Slot, std::vector<const Allocation *>> Allocations;
   /// What each is computed from, or is compared with.
-  std::map<Slot, Slots> Sources;
+  std::map<Slot, std::set<Slot>> Sources;
+  /// The same through any number of steps, for those that were asked about.
+  mutable std::map<Slot, std::set<Slot>> AllSources;
 };
 
 } // namespace cudatidy::engine

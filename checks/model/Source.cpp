@@ -7,8 +7,7 @@ llvm::StringRef Site::path() const {
 }
 
 llvm::StringRef Site::text() const {
-  return File ? llvm::StringRef(File->Text).substr(Offset, Length)
-              : llvm::StringRef();
+  return File ? File->Text.substr(Offset, Length) : llvm::StringRef();
 }
 
 bool Site::contains(const Site &Inner) const {

@@ -12,10 +12,16 @@ namespace cudatidy {
 /// A file's absolute path and its text as the front end read it.
 struct SourceFile {
   std::string Path;
-  std::string Text;
+  /// The module owns it.
+  llvm::StringRef Text;
   /// Filled in when a line is first asked for.
   mutable std::vector<unsigned> LineStarts = {};
 };
+
+/// Whether NDEBUG may decide what a build has of \p File.
+inline bool mayDependOnDebugging(const SourceFile &File) {
+  return File.Text.contains("NDEBUG");
+}
 
 /// How an expression is written, as far as an edit of it depends on that.
 enum SpellingTrait : uint8_t {

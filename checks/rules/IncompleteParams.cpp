@@ -114,8 +114,7 @@ static void reportUnset(Context &C, const Transfer &T) {
     S.Cure = {Remedy::Always, "", nullptr, {{Type, Origin->Name.str()}}};
   llvm::StringRef Rest;
   if (Origin->At.Editable)
-    Rest =
-        llvm::StringRef(Origin->At.File->Text).substr(Origin->At.end()).ltrim();
+    Rest = Origin->At.File->Text.substr(Origin->At.end()).ltrim();
   if (!Short && zeroesSuffice(T) &&
       (Rest.starts_with(";") || Rest.starts_with(","))) {
     Site After = {Origin->At.File, Origin->At.end(), 0, true};

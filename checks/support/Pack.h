@@ -6,11 +6,11 @@
 #ifndef CUDATIDY_SUPPORT_PACK_H
 #define CUDATIDY_SUPPORT_PACK_H
 
+#include "support/Hash.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/LEB128.h"
-#include "llvm/Support/xxhash.h"
 #include <deque>
 #include <memory>
 #include <optional>
@@ -36,6 +36,20 @@ public:
   template <class... Ts> void operator()(const Ts &...Values) {
     (put(Values), ...);
   }
+  /// Adds \p Count parts, which Unpacker::readPart can read later, in any
+  /// order. They may point only to what came before them.
+  void addParts(size_t Count, llvm::function_ref<void(size_t)> Add) {
+    std::string Before = std::move(Bytes);
+    std::vector<std::string> Parts;
+    NamesOfParts.emplace();
+    for (size_t Number = 0; Number < Count; ++Number) {
+      Bytes.clear();
+      Add(Number);
+      Parts.push_back(Bytes);
+    }
+    Bytes = std::move(Before);
+    (*this)(*std::exchange(NamesOfParts, std::nullopt), Parts);
+  }
   std::string Bytes;
 
 private:
@@ -46,7 +60,9 @@ private:
   void put(llvm::StringRef Name) {
     auto [Entry, IsNew] = Names.try_emplace(Name, Names.size());
     put(Entry->second);
-    if (IsNew)
+    if (IsNew && NamesOfParts)
+      NamesOfParts->push_back(Name.str());
+    else if (IsNew)
       put(Name.str());
   }
   template <class T> void put(const std::vector<T> &Items) { putList(Items); }
@@ -93,6 +109,7 @@ private:
   }
 
   llvm::StringMap<unsigned> Names;
+  std::optional<std::vector<std::string>> NamesOfParts;
   llvm::DenseMap<const void *, unsigned> Objects;
 };
 
@@ -100,9 +117,26 @@ private:
 class Unpacker {
 public:
   static constexpr bool Reads = true;
+  /// The StringRefs that are read point into \p Bytes.
   Unpacker(llvm::StringRef Bytes, Pool &Owner) : Rest(Bytes), Owner(Owner) {}
   template <class... Ts> void operator()(Ts &...Values) { (get(Values), ...); }
   bool readAll() const { return !Damaged && Rest.empty(); }
+  llvm::StringRef takeRest() { return std::exchange(Rest, {}); }
+
+  /// What Packer::addParts wrote, still packed.
+  std::vector<llvm::StringRef> skipParts() {
+    for (size_t Left = count(); Left; --Left)
+      Names.push_back(text());
+    std::vector<llvm::StringRef> Parts(count());
+    for (llvm::StringRef &Each : Parts)
+      Each = text();
+    return Parts;
+  }
+  template <class... Ts> bool readPart(llvm::StringRef Part, Ts &...Values) {
+    Rest = Part;
+    (*this)(Values...);
+    return readAll();
+  }
 
 private:
   struct Object {
@@ -112,6 +146,9 @@ private:
   template <class T> static inline char TypeTag = 0;
 
   int64_t number() {
+    // Most take one byte.
+    if (!Rest.empty() && uint8_t(Rest[0]) < 64)
+      return std::exchange(Rest, Rest.drop_front())[0];
     unsigned Length = 0;
     const char *Problem = nullptr;
     int64_t Value = llvm::decodeSLEB128(Rest.bytes_begin(), &Length,
@@ -135,7 +172,7 @@ private:
   void get(llvm::StringRef &Name) {
     size_t Number = number();
     if (Number == Names.size())
-      Names.push_back(Owner.save(text()));
+      Names.push_back(text());
     Damaged |= Number >= Names.size();
     Name = Damaged ? "" : Names[Number];
   }
@@ -160,7 +197,7 @@ private:
     int64_t Index = number();
     ((Index-- == 0 ? get(Choice.template emplace<Ts>()) : void()), ...);
   }
-  template <class T> void get(std::shared_ptr<const T> &Shared) {
+  template <class T> const Object *object() {
     size_t Number = number();
     if (Number == Objects.size() + 1) {
       auto New = std::make_shared<T>();
@@ -169,18 +206,19 @@ private:
     }
     Damaged |= Number > Objects.size() ||
                (Number && Objects[Number - 1].Type != &TypeTag<T>);
+    return Number && !Damaged ? &Objects[Number - 1] : nullptr;
+  }
+  template <class T> void get(std::shared_ptr<const T> &Shared) {
+    const Object *Found = object<T>();
     Shared =
-        Number && !Damaged
-            ? std::static_pointer_cast<const T>(Objects[Number - 1].Address)
-            : nullptr;
+        Found ? std::static_pointer_cast<const T>(Found->Address) : nullptr;
   }
   template <class T> void get(const T *&Pointer) {
     size_t Known = Objects.size();
-    std::shared_ptr<const T> Shared;
-    get(Shared);
-    Pointer = Shared.get();
-    if (Objects.size() > Known)
-      Owner.Objects.push_back(std::move(Shared));
+    const Object *Found = object<T>();
+    Pointer = Found ? static_cast<const T *>(Found->Address.get()) : nullptr;
+    if (Found && Objects.size() > Known)
+      Owner.Objects.push_back(Found->Address);
   }
   template <class T> void get(T &Value) {
     if constexpr (std::is_class_v<T>)
@@ -204,7 +242,7 @@ template <class... Ts> std::string pack(const Ts &...Values) {
 
 /// Returns whether the bytes held exactly one such value.
 template <class T> bool unpack(llvm::StringRef Bytes, T &Value, Pool &Owner) {
-  Unpacker Archive(Bytes, Owner);
+  Unpacker Archive(Owner.save(Bytes), Owner);
   Archive(Value);
   return Archive.readAll();
 }
@@ -212,13 +250,12 @@ template <class T> bool unpack(llvm::StringRef Bytes, T &Value, Pool &Owner) {
 /// For a value that holds no StringRef and no plain pointer.
 template <class T> std::optional<T> unpack(llvm::StringRef Bytes) {
   T Value;
-  if (Pool Unused; !unpack(Bytes, Value, Unused))
+  Pool Unused;
+  Unpacker Archive(Bytes, Unused);
+  Archive(Value);
+  if (!Archive.readAll())
     return std::nullopt;
   return Value;
-}
-
-inline uint64_t hashOf(llvm::StringRef Bytes) {
-  return llvm::xxh3_64bits(Bytes);
 }
 
 } // namespace cudatidy

@@ -4,6 +4,7 @@
 #include "clang-tidy/ClangTidyModule.h"
 #include "diagnose/Check.h"
 #include "frontend/clang/Lower.h"
+#include "link/Digesting.h"
 #include "tidy/NoLint.h"
 #include "tidy/Reparse.h"
 #include "clang/ASTMatchers/ASTMatchFinder.h"
@@ -226,6 +227,7 @@ private:
         lower(*Shared->Context, *User, Shared->Disabled, Remarks);
     for (const auto &[At, Message] : Remarks.Warnings)
       diag(At, "%0") << Message;
+    ir::digest(*Lowered);
     return Lowered;
   }
 

@@ -1,5 +1,4 @@
 #include "editors/Linked.h"
-#include "ir/Nodes.h"
 #include "ir/Serialize.h"
 #include "project/Neighbours.h"
 #include "support/Paths.h"
@@ -47,10 +46,10 @@ Found search(const std::string &Path, const Options &Asked,
     if (!Read.hasModule())
       continue;
     std::shared_ptr<const ir::Module> M =
-        cantFail(ir::deserialize(Read.Module));
+        cantFail(ir::deserialize(Read.Module, Read.Owner));
     size_t Size = 0;
     for (const ir::Function &F : M->Functions)
-      ir::forEachNode(F.Body, [&](const ir::Node &) { ++Size; });
+      Size += F.Facts.Nodes;
     if (Nodes + Size > MaxNodes)
       continue;
     Nodes += Size;

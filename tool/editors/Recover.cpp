@@ -3,7 +3,6 @@
 #include "parse/Parse.h"
 #include "project/Guess.h"
 #include "run/Parsing.h"
-#include "support/Pack.h"
 #include "support/Paths.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
@@ -82,19 +81,18 @@ Parsed parseBest(OpenFile &File, StringRef Text) {
 
 Parsed parseSaved(const Project &Sources, const Unit &File) {
   Cache Store(Cache::defaultFolder(), Options().CacheBytes);
-  return tryWays(
-             Sources, File,
-             [&](const Job &Work) {
-               if (std::optional<Product> Found = Store.find(cacheKeyOf(Work)))
-                 if (std::optional<Parsed> Known = unpack<Parsed>(Found->Bytes))
-                   return std::move(*Known);
-               Product Start = preludeFor(Work.Start);
-               Parsed Result = parseWithClang(Work, Start.Bytes, Start.Needs);
-               if (Result.hasModule())
-                 Store.store(cacheKeyOf(Work),
-                             Product::seal(pack(Result), Start.Needs));
-               return Result;
-             })
+  return tryWays(Sources, File,
+                 [&](const Job &Work) {
+                   if (std::optional<Parsed> Known =
+                           Parsed::from(Store.find(cacheKeyOf(Work))))
+                     return std::move(*Known);
+                   Product Start = preludeFor(Work.Start);
+                   Parsed Result =
+                       parseWithClang(Work, Start.Bytes, Start.Needs);
+                   if (Result.hasModule())
+                     Store.store(cacheKeyOf(Work), Result.seal(Start.Needs));
+                   return Result;
+                 })
       .second;
 }
 
@@ -139,7 +137,8 @@ Reparsed recover(clang::ASTContext &Context) {
   bool MayHideErrors = Result.ExcusedErrors || File.Best->BothTargets;
   if (!Result.ErrorCount && Result.Missing.empty() && !MayHideErrors)
     FalselyAccused = Result.UserFiles;
-  return {cantFail(ir::deserialize(Result.Module)), Result.ErrorCount > 0};
+  return {cantFail(ir::deserialize(Result.Module, Result.Owner)),
+          Result.ErrorCount > 0};
 }
 
 ArrayRef<std::string> filesWithFalseErrors() { return FalselyAccused; }

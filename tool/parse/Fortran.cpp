@@ -1,6 +1,5 @@
 #include "parse/Fortran.h"
 #include "frontend/fortran/Lower.h"
-#include "ir/Serialize.h"
 #include "model/Finding.h"
 #include "support/Lines.h"
 #include "support/Pack.h"
@@ -72,7 +71,7 @@ Parsed parseWithFlang(const Job &Work, std::vector<Dependency> &Needs) {
     if (Text.contains('\0'))
       return nullptr;
     SourceFile &Read =
-        M.Files.emplace_back(SourceFile{Path, withLineFeeds(Text)});
+        M.Files.emplace_back(SourceFile{Path, M.save(withLineFeeds(Text))});
     if (Read.Text != Text)
       Originals[Path] = Text.str();
     return &Read;
@@ -123,9 +122,8 @@ Parsed parseWithFlang(const Job &Work, std::vector<Dependency> &Needs) {
   });
   for (SourceFile &Read : M.Files)
     if (Originals.contains(Read.Path))
-      Read.Text = Originals[Read.Path];
-  Result.Module = ir::serialize(M);
-  Result.Links = ir::outlineOf(M);
+      Read.Text = M.save(Originals[Read.Path]);
+  Result.keep(M);
   return Result;
 }
 

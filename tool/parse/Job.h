@@ -3,6 +3,7 @@
 #define CUDATIDY_PARSE_JOB_H
 
 #include "link/Outline.h"
+#include "support/Cache.h"
 #include "llvm/ADT/StringRef.h"
 #include <functional>
 #include <string>
@@ -90,7 +91,9 @@ struct TextRange {
 
 struct Parsed {
   /// A serialised ir::Module; empty if the front end could not start.
-  std::string Module;
+  llvm::StringRef Module;
+  std::shared_ptr<const void> Owner;
+  uint64_t Hash = 0;
   ir::Outline Links;
   /// The module's copy and set calls, whether or not any path leads to them.
   std::vector<TextRange> Copies;
@@ -115,6 +118,11 @@ struct Parsed {
   bool ExcusedErrors = false;
 
   bool hasModule() const { return !Links.Path.empty(); }
+  /// Sets Module and Links.
+  void keep(ir::Module &Lowered);
+  std::string seal(const std::vector<Dependency> &Needs) const;
+  /// Its Module points into the product.
+  static std::optional<Parsed> from(const std::optional<Product> &Made);
 };
 
 template <class Archive> void fields(Archive &A, InferredHeader &H) {
@@ -135,7 +143,7 @@ template <class Archive> void fields(Archive &A, TextRange &R) {
   A(R.Path, R.Begin, R.End);
 }
 template <class Archive> void fields(Archive &A, Parsed &P) {
-  A(P.Module, P.Links, P.Errors, P.ErrorCount, P.UserFiles, P.FilesWithErrors,
+  A(P.Hash, P.Links, P.Errors, P.ErrorCount, P.UserFiles, P.FilesWithErrors,
     P.Missing, P.NameClash, P.NeedsCuda, P.TargetClash, P.TestsArchitecture,
     P.ExcusedErrors, P.Warnings, P.Copies);
 }

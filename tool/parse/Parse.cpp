@@ -1,7 +1,6 @@
 #include "parse/Parse.h"
 #include "frontend/clang/Lower.h"
 #include "ir/Nodes.h"
-#include "ir/Serialize.h"
 #include "ir/Views.h"
 #include "parse/Dialect.h"
 #include "parse/Guesses.h"
@@ -305,10 +304,9 @@ Parsed Run::conclude(const Job &Work, std::vector<Dependency> &Needs) {
   for (SourceFile &File : Module->Files) {
     File.Path = realPath(File.Path);
     if (const std::string *Original = Disk->originalOf(File.Path))
-      File.Text = *Original;
+      File.Text = Module->save(*Original);
   }
-  Result.Module = ir::serialize(*Module);
-  Result.Links = ir::outlineOf(*Module);
+  Result.keep(*Module);
   Result.Copies = copiesIn(*Module);
   return std::move(Result);
 }

@@ -6,6 +6,8 @@
 #include "support/Paths.h"
 #include "support/Stopwatch.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/BuryPointer.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -89,7 +91,7 @@ void keepTexts(Checked &Result, ArrayRef<const ir::Module *> Modules) {
   for (const ir::Module *Module : Modules)
     for (const SourceFile &File : Module->Files)
       if (Wanted.erase(File.Path))
-        Result.Texts.push_back(File);
+        Result.Texts.emplace_back(File.Path, File.Text);
 }
 
 class Checker {
@@ -101,7 +103,10 @@ public:
   std::set<std::string> Focus;
 
   Error loadConfigs(const ir::Outline &Module, Configs &Configuration) {
-    for (const std::string &Path : Module.Files) {
+    for (const std::string &Path :
+         concat<const std::string>(Module.Files, ArrayRef(Module.Path))) {
+      if (Path.empty() || ConfigOf.contains(Path))
+        continue;
       Expected<const Config &> Rules = Configuration.forFile(Path);
       if (!Rules)
         return Rules.takeError();
@@ -120,6 +125,7 @@ public:
       else
         Misses.push_back(I);
 
+    const std::vector<std::string> LedgerKeys = ledgerKeysOf(Groups);
     std::vector<std::pair<size_t, std::string>> Deaths;
     Limits Allowed = Asked.Allowed;
     Allowed.GraceSeconds = 3;
@@ -127,18 +133,25 @@ public:
         Misses.size(), Allowed,
         Progress(Asked.Shows, "analysing", Misses.size(),
                  [&](size_t I) { return describe(Groups[Misses[I]]); }),
-        [&](size_t I) { return pack(checkHere(Groups[Misses[I]])); },
+        [&](size_t I) {
+          const Checked Made =
+              checkHere(Groups[Misses[I]], LedgerKeys[Misses[I]]);
+          return pack(Made, Made.Ledger);
+        },
         [&](size_t I, Expected<std::string> Bytes) {
-          std::optional<Checked> Made =
-              Bytes ? unpack<Checked>(*Bytes) : std::nullopt;
+          auto Made = Bytes ? unpack<std::pair<Checked, std::string>>(*Bytes)
+                            : std::nullopt;
           if (!Made) {
             Deaths.emplace_back(Misses[I], Bytes ? "gave a broken answer"
                                                  : toString(Bytes.takeError()));
             return;
           }
-          Results[Misses[I]] = std::move(*Made);
+          auto &[Found, Ledger] = *Made;
           Store.store(keyOf(Groups[Misses[I]], Focus),
-                      Product::seal(*Bytes, {}));
+                      Product::seal(pack(Found), {}));
+          Store.store(LedgerKeys[Misses[I]],
+                      Product::seal(std::move(Ledger), {}));
+          Results[Misses[I]] = std::move(Found);
         });
     for (const auto &[Index, Cause] : Deaths)
       Results[Index] = salvage(Groups[Index], Cause);
@@ -178,7 +191,7 @@ private:
     return Result;
   }
 
-  Checked checkHere(const Group &Members) const {
+  Checked checkHere(const Group &Members, StringRef LedgerKey) const {
     Stopwatch Cost(Asked.Profile, "analyse " + describe(Members));
     Settings Rules;
     Rules.IsEnabled = [&](StringRef Check, StringRef Path) {
@@ -195,6 +208,8 @@ private:
     };
     Rules.Dumps = Asked.Dumps;
     Rules.Focus = Focus;
+    const Product Earlier = Store.find(LedgerKey).value_or(Product());
+    Rules.Ledger = Earlier.Bytes;
     Checked Result;
     std::vector<std::unique_ptr<ir::Module>> Loaded;
     std::vector<const ir::Module *> Modules;
@@ -205,6 +220,11 @@ private:
     }
     static_cast<Report &>(Result) = check(Modules, Rules);
     keepTexts(Result, Modules);
+    Cost.remark(formatv(", running {0} of {1} entry points",
+                        Result.Runs - Result.Spared, Result.Runs));
+    // The worker ends next, which frees them far sooner.
+    for (std::unique_ptr<ir::Module> &Each : Loaded)
+      BuryPointer(std::move(Each));
     return Result;
   }
 
@@ -212,7 +232,40 @@ private:
   std::unique_ptr<ir::Module> load(const Shelved &Member) const {
     ExitOnError Must("cuda-tidy: cannot read back " + Member.Links.Path + ": ",
                      2);
-    return Must(ir::deserialize(Must(Room.get(Member.Bytes))->getBuffer()));
+    if (!Member.Moved)
+      return Must(ir::deserialize(Member.Module, Member.Owner));
+    std::shared_ptr<MemoryBuffer> Bytes = Must(Room.get(*Member.Moved));
+    return Must(ir::deserialize(Bytes->getBuffer(), Bytes));
+  }
+
+  /// The rules of the first member, and those of each file that has others.
+  std::string configOf(const Group &Members) const {
+    Packer Key;
+    auto Add = [&](const Config &Rules) {
+      Key(Rules.Enabled.size(), Rules.Values.size());
+      for (const std::string &Check : Rules.Enabled)
+        Key(Check);
+      for (const auto &[Name, Value] : Rules.Values)
+        Key(Name, Value);
+    };
+    const Config &Usual = *ConfigOf.lookup(Members[0]->Links.Path);
+    Add(Usual);
+    std::map<StringRef, const Config *> Others;
+    SmallPtrSet<const Config *, 8> Alike = {&Usual};
+    for (const Shelved *Member : Members)
+      for (const std::string &Path : Member->Links.Files) {
+        const Config *Rules = ConfigOf.lookup(Path);
+        if (Alike.contains(Rules) ||
+            (Rules->Enabled == Usual.Enabled && Rules->Values == Usual.Values))
+          Alike.insert(Rules);
+        else
+          Others[Path] = Rules;
+      }
+    for (auto [Path, Rules] : Others) {
+      Key(Path);
+      Add(*Rules);
+    }
+    return std::move(Key.Bytes);
   }
 
   std::string keyOf(const Group &Members,
@@ -221,19 +274,27 @@ private:
     Key(On.size());
     for (const std::string &Path : On)
       Key(Path);
-    Key(StringRef(build::FindingSources), Asked.Dumps);
-    for (const Shelved *Member : Members) {
+    Key(StringRef(build::FindingSources), Asked.Dumps, configOf(Members));
+    for (const Shelved *Member : Members)
       Key(Member->Hash);
-      for (const std::string &Path : Member->Links.Files) {
-        const Config &Rules = *ConfigOf.lookup(Path);
-        Key(Rules.Enabled.size(), Rules.Values.size());
-        for (const std::string &Check : Rules.Enabled)
-          Key(Check);
-        for (const auto &[Name, Value] : Rules.Values)
-          Key(Name, Value);
-      }
-    }
     return std::move(Key.Bytes);
+  }
+
+  /// An edit leaves these as they are. Groups of the same files, such as the
+  /// host's and the device's, are told apart by their order.
+  std::vector<std::string> ledgerKeysOf(ArrayRef<Group> Groups) const {
+    std::vector<std::string> Keys;
+    StringMap<unsigned> Namesakes;
+    for (const Group &Members : Groups) {
+      Hasher Paths;
+      for (const Shelved *Member : Members)
+        Paths(Member->Links.Path);
+      const std::string Key =
+          pack(StringRef("ledger"), StringRef(build::FindingSources),
+               Paths.result(), configOf(Members));
+      Keys.push_back(Key + std::to_string(Namesakes[Key]++));
+    }
+    return Keys;
   }
 
   std::optional<Checked> cached(const Group &Members) {

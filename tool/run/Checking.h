@@ -21,8 +21,8 @@ struct Sides {
 struct Checked : Report {
   /// For each module whose check died, its path and how.
   std::vector<std::pair<std::string, std::string>> Failures;
-  /// The files in which the findings have a place.
-  std::vector<SourceFile> Texts;
+  /// The path and the text of each file in which the findings have a place.
+  std::vector<std::pair<std::string, std::string>> Texts;
 };
 
 /// The findings are in no order, and one may come more than once. \p Guesses

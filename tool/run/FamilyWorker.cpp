@@ -1,7 +1,6 @@
 #include "run/FamilyWorker.h"
 #include "parse/Fortran.h"
 #include "parse/Parse.h"
-#include "support/Pack.h"
 #include "support/Paths.h"
 #include "support/Stopwatch.h"
 
@@ -17,7 +16,7 @@ static std::string describe(const Job &Work) {
 /// The job's number and the product's length on a line, and then the product.
 static std::string answer(size_t Number, const Parsed &Result,
                           const std::vector<Dependency> &Needs) {
-  const std::string Sealed = Product::seal(pack(Result), Needs);
+  const std::string Sealed = Result.seal(Needs);
   return (Twine(Number) + " " + Twine(Sealed.size()) + "\n").str() + Sealed;
 }
 

@@ -123,13 +123,9 @@ void Parsing::precompileFor(MutableArrayRef<Job> Jobs) {
       });
 }
 
-static std::optional<Parsed> parsedFrom(const std::optional<Product> &Made) {
-  return Made ? unpack<Parsed>(Made->Bytes) : std::nullopt;
-}
-
 Shelved Parsing::shelve(Parsed Result) {
-  std::string Module = std::exchange(Result.Module, {});
-  return {std::move(Result), Room.put(Module), hashOf(Module)};
+  const Shelf::Slot Moved = Room.put(std::exchange(Result.Module, {}));
+  return {std::move(Result), Moved};
 }
 
 bool Parsing::isCached(const Job &Work) {
@@ -197,8 +193,9 @@ std::vector<Shelved> Parsing::run(ArrayRef<Job> Jobs) {
   std::vector<Shelved> Results(Jobs.size());
   std::vector<const Job *> Misses;
   for (auto [Work, Result] : zip(Jobs, Results))
-    if (std::optional<Parsed> Found = parsedFrom(Store.find(cacheKeyOf(Work))))
-      Result = shelve(std::move(*Found));
+    if (std::optional<Parsed> Found =
+            Parsed::from(Store.find(cacheKeyOf(Work))))
+      Result = {std::move(*Found), std::nullopt};
     else
       Misses.push_back(&Work);
   CacheHits += Jobs.size() - Misses.size();
@@ -211,7 +208,7 @@ std::vector<Shelved> Parsing::run(ArrayRef<Job> Jobs) {
   auto Keep = [&](size_t I, Expected<StringRef> Sealed) {
     Shelved &Result = Results[Misses[I] - Jobs.data()];
     Result = shelve(
-        Sealed ? parsedFrom(Product::open(*Sealed))
+        Sealed ? Parsed::from(Product::open(*Sealed))
                      .value_or(failedParse("the parser's answer was cut off"))
                : failedParse("the parser " + toString(Sealed.takeError())));
     if (Result.hasModule())

@@ -11,10 +11,10 @@
 
 namespace cudatidy {
 
-/// A front end's answer, whose module has been moved to the shelf.
+/// A front end's answer. Its module is mapped from the cache, or else has been
+/// moved to the shelf.
 struct Shelved : Parsed {
-  Shelf::Slot Bytes;
-  uint64_t Hash = 0;
+  std::optional<Shelf::Slot> Moved;
 };
 
 std::string cacheKeyOf(const Prelude &Start);

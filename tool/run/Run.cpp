@@ -45,8 +45,8 @@ public:
       if (!File.IsContext)
         Out.Files.emplace_back(std::move(Reports[File.File.Path])).Path =
             File.File.Path;
-    for (SourceFile &File : Found->Texts)
-      Out.Texts.try_emplace(File.Path, std::move(File.Text));
+    for (auto &[Path, Text] : Found->Texts)
+      Out.Texts.try_emplace(Path, std::move(Text));
     Out.Coverage =
         measureCoverage(Tasks, Parses.Readings, *Found, Sources.Tools,
                         [&](StringRef Path) { return isWatched(Path); });

@@ -15,6 +15,12 @@ public:
   Stopwatch(const Stopwatch &) = delete;
   Stopwatch &operator=(const Stopwatch &) = delete;
 
+  /// Adds to the name of the step.
+  void remark(const llvm::Twine &More) {
+    if (!Step.empty())
+      Step += More.str();
+  }
+
 private:
   struct Usage {
     double Seconds = 0, PeakMegabytes = 0;

@@ -44,7 +44,7 @@ const SourceFile *ModuleBuilder::file(FileID Id) {
   // Dropping ".." after a symbolic link may name another file.
   if (Sources.getFileManager().getOptionalFileRef(Path) != Ref)
     Path = Sources.getFileManager().getCanonicalName(*Ref);
-  M.Files.push_back({std::string(Path), Text->str()});
+  M.Files.push_back({std::string(Path), M.save(*Text)});
   return Entry->second = &M.Files.back();
 }
 
