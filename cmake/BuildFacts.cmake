@@ -16,7 +16,7 @@ endfunction()
 add_sources(prelude checks/support/* tool/parse/* tool/support/*)
 add_sources(module checks/api/* checks/ir/* checks/frontend/* checks/link/*
   checks/model/Source.* checks/model/Symbol.h)
-add_sources(finding checks/* tool/run/*)
+add_sources(finding checks/* tool/project/* tool/run/*)
 
 file(WRITE ${OUTPUT} "#include \"support/Build.h\"
 namespace cudatidy::build {

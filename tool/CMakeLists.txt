@@ -1,5 +1,5 @@
 file(GLOB_RECURSE hashed_sources CONFIGURE_DEPENDS
-  ${PROJECT_SOURCE_DIR}/checks/* parse/* run/* support/*)
+  ${PROJECT_SOURCE_DIR}/checks/* parse/* project/* run/* support/*)
 add_custom_command(OUTPUT Build.cpp
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=Build.cpp
     -DVERSION=${PROJECT_VERSION}

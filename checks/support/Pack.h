@@ -83,6 +83,11 @@ private:
   template <class A, class B> void put(const std::pair<A, B> &Both) {
     (*this)(Both.first, Both.second);
   }
+  template <class T> void put(const std::optional<T> &Maybe) {
+    put(Maybe.has_value());
+    if (Maybe)
+      put(*Maybe);
+  }
   template <class... Ts> void put(const std::variant<Ts...> &Choice) {
     put(Choice.index());
     std::visit(*this, Choice);
@@ -192,6 +197,10 @@ private:
   }
   template <class A, class B> void get(std::pair<A, B> &Both) {
     (*this)(Both.first, Both.second);
+  }
+  template <class T> void get(std::optional<T> &Maybe) {
+    if (number())
+      get(Maybe.emplace());
   }
   template <class... Ts> void get(std::variant<Ts...> &Choice) {
     int64_t Index = number();

@@ -153,8 +153,15 @@ std::vector<CopyCall> CallFinder::callsOf(const Closure &Reads) {
     sort(Used);
     auto [Entry, IsNew] = Known.try_emplace({File, Used});
     if (IsNew)
-      if (auto Read = expectedToOptional(readSource(File->Path)))
-        Entry->second = findCalls(*File, Read->Text, Used);
+      Entry->second = Reads.Notes->recall(
+          hashAll(StringRef("calls"), File->Path, pack(Used)), File->TextHash,
+          [&] {
+            auto Read = expectedToOptional(readSource(File->Path));
+            return Read ? findCalls(*File, Read->Text, Used)
+                        : std::vector<CopyCall>();
+          });
+    for (CopyCall &Each : Entry->second)
+      Each.In = File;
     append_range(All, Entry->second);
   }
   return All;

@@ -19,6 +19,11 @@ struct CopyCall {
   Key key() const { return {In, Offset}; }
 };
 
+/// The file is for the reader to fill in.
+template <class Archive> void fields(Archive &A, CopyCall &C) {
+  A(C.Offset, C.Line, C.FunctionLine, C.IsHip, C.InTemplate, C.IsMacro);
+}
+
 bool isCopyName(llvm::StringRef Name);
 
 /// Leaves out comments, declarations and `#if 0`. A use of one of \p Macros is

@@ -36,6 +36,10 @@ struct Directive {
   std::vector<llvm::StringRef> names() const;
 };
 
+template <class Archive> void fields(Archive &A, Directive &D) {
+  A(D.Kind, D.Line, D.After, D.Parent, D.Previous, D.Text);
+}
+
 class Directives {
 public:
   /// \p Words follow the `#`.
@@ -48,6 +52,10 @@ public:
   bool isDead(Branch Inner) const;
   /// As in `#ifdef A` or `the #else of #ifdef A`.
   std::string spell(Branch Index) const;
+
+  template <class Archive> friend void fields(Archive &A, Directives &D) {
+    A(D.All);
+  }
 
 private:
   std::vector<Directive> All;

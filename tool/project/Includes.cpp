@@ -29,12 +29,15 @@ const Source &IncludeFinder::source(StringRef Path) {
     File.Problem = toString(Read.takeError());
     return File;
   }
-  if (isTemplate(Path))
-    adaptTemplate(Read->Text);
-  if (languageOf(Path) != Language::Fortran)
-    File.Shows = scanSource(Read->Text, languageOf(Path) == Language::C);
-  else
-    File.Shows = scanFortran(Read->Text, Path);
+  File.TextHash = hashOf(Read->Text);
+  File.Shows =
+      Notes.recall(hashAll(StringRef("scan"), Path), File.TextHash, [&] {
+        if (isTemplate(Path))
+          adaptTemplate(Read->Text);
+        return languageOf(Path) == Language::Fortran
+                   ? scanFortran(Read->Text, Path)
+                   : scanSource(Read->Text, languageOf(Path) == Language::C);
+      });
   return File;
 }
 
@@ -243,6 +246,7 @@ StringRef IncludeFinder::resolve(const Scan::Include &Wanted, StringRef From,
 Closure IncludeFinder::follow(StringRef Path, const Flags &Given,
                               StringRef Root) {
   Closure Result;
+  Result.Notes = &Notes;
   Result.Files = {&source(Path)};
   DenseMap<const Source *, unsigned> Numbers = {{Result.Files[0], 0}};
   auto Visit = [&](const Scan::Include &Wanted, unsigned From) {

@@ -5,6 +5,7 @@
 #include "project/Flags.h"
 #include "project/Scan.h"
 #include "project/Toolchain.h"
+#include "support/Notebook.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -16,6 +17,7 @@ struct Source {
   Scan Shows;
   /// Why it cannot be read, if it cannot.
   std::string Problem;
+  uint64_t TextHash = 0;
 };
 
 struct Closure {
@@ -34,11 +36,14 @@ struct Closure {
   /// The real paths of those, and of the headers under the flags' -isystem.
   std::vector<llvm::StringRef> Libraries;
   unsigned Features = 0;
+  /// Where to keep what is worked out from these files.
+  Notebook *Notes = nullptr;
 };
 
 class IncludeFinder {
 public:
-  explicit IncludeFinder(const Toolchain &Tools) : Tools(Tools) {}
+  IncludeFinder(const Toolchain &Tools, Notebook &Notes)
+      : Tools(Tools), Notes(Notes) {}
 
   const Source &source(llvm::StringRef Path);
   Closure follow(llvm::StringRef Path, const Flags &Given,
@@ -57,9 +62,9 @@ private:
   void followModules(Closure &Result, llvm::StringRef Root);
   bool isCompilersHeader(llvm::StringRef Path) const;
   bool holdsProgram(llvm::StringRef Folder);
-  /// The real path of \p Name in the first folder that has it, or empty.
   /// Empty if there is no such file.
   llvm::StringRef realFile(llvm::StringRef Path);
+  /// The real path of \p Name in the first folder that has it, or empty.
   llvm::StringRef search(llvm::ArrayRef<std::string> Folders,
                          llvm::StringRef Name);
   llvm::StringRef resolve(const Scan::Include &Wanted, llvm::StringRef From,
@@ -71,6 +76,7 @@ private:
                                       llvm::StringRef Root, bool ExactOnly);
 
   const Toolchain &Tools;
+  Notebook &Notes;
   llvm::StringMap<Source> Sources;
   llvm::StringMap<Tree> Trees;
   llvm::StringSet<> LinkedAsCuda;

@@ -1,5 +1,4 @@
 #include "project/Project.h"
-#include "api/Classes.h"
 #include "project/Guess.h"
 #include "project/Opening.h"
 #include "support/Pack.h"
@@ -110,11 +109,15 @@ Expected<Unit> Project::describe(const Input &File) {
     Builds = {*Commands ? (*Commands)->borrow(File.Path) : Flags()};
 
   Unit First = describe(File, *Rules, Builds[0], Listed);
-  Expected<api::Libraries> Described =
-      api::userLibraries(File.Path, *vfs::getRealFileSystem());
-  if (!Described)
-    return Described.takeError();
-  if (namesAnyOf(*Described, First.Reads))
+  auto [Described, IsNew] =
+      UserLibraries.try_emplace(sys::path::parent_path(File.Path));
+  if (IsNew)
+    if (Error Bad = api::userLibraries(File.Path, *vfs::getRealFileSystem())
+                        .moveInto(Described->second)) {
+      UserLibraries.erase(Described);
+      return Bad;
+    }
+  if (namesAnyOf(Described->second, First.Reads))
     First.Reads.Features |= MayHoldFinding;
   StringSet<> Signatures;
   if (Builds.size() > 1)

@@ -2,6 +2,7 @@
 #ifndef CUDATIDY_PROJECT_PROJECT_H
 #define CUDATIDY_PROJECT_PROJECT_H
 
+#include "api/Classes.h"
 #include "project/Config.h"
 #include "project/Database.h"
 #include "project/Unit.h"
@@ -12,7 +13,7 @@ class Project {
 public:
   Project(const Options &Asked, Toolchain Tools)
       : Asked(Asked), Tools(std::move(Tools)), Configuration(Asked),
-        Includes(this->Tools) {}
+        Includes(this->Tools, Notes) {}
   Project(const Project &) = delete;
 
   llvm::Expected<Unit> describe(const Input &File);
@@ -41,6 +42,7 @@ public:
   const Options &Asked;
   const Toolchain Tools;
   Configs Configuration;
+  Notebook Notes;
 
 private:
   Unit describe(const Input &File, const Config &Rules, const Flags &Build,
@@ -51,6 +53,8 @@ private:
   CallFinder Calls;
   llvm::StringMap<std::string> DatabasePaths;
   llvm::StringMap<Database> Databases;
+  /// By folder.
+  llvm::StringMap<api::Libraries> UserLibraries;
 };
 
 } // namespace cudatidy

@@ -34,7 +34,7 @@ enum Feature : unsigned {
 struct Scan {
   struct Include {
     std::string Name;
-    bool Angled;
+    bool Angled = false;
     unsigned Line = 0;
   };
 
@@ -60,6 +60,15 @@ struct Scan {
 
   bool uses(llvm::StringRef Name) const;
 };
+
+template <class Archive> void fields(Archive &A, Scan::Include &I) {
+  A(I.Name, I.Angled, I.Line);
+}
+template <class Archive> void fields(Archive &A, Scan &S) {
+  A(S.Includes, S.Lines, S.FirstCodeLine, S.LastCodeLine, S.Features, S.Words,
+    S.TestedSwitches, S.DefinedSwitches, S.Declares, S.Defines, S.DefinesInline,
+    S.Instantiators, S.UsedModules, S.DefinedModules);
+}
 
 bool isCudaHeader(llvm::StringRef Name);
 bool isHipHeader(llvm::StringRef Name);

@@ -107,12 +107,26 @@ View::View(const Unit &File, const Setting &How, const Toolchain &Tools)
     FirstBit[Read] = Taken.size();
     Taken.resize(Taken.size() + 1 + Read->Shows.Lines.all().size());
   }
-  auto Disk = makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
-  for (unsigned I = 0; I < Reads->Files.size(); ++I)
-    Disk->addFile("/" + utostr(I), 0,
-                  MemoryBuffer::getMemBufferCopy(skeletonOf(I, How)));
-  clang::tooling::runToolOnCodeWithArgs(std::make_unique<MarkReader>(Taken), "",
-                                        Disk, flagsFor(File, How, Tools), "/0");
+  const std::vector<std::string> Flags = flagsFor(File, How, Tools);
+  auto Preprocess = [&] {
+    auto Disk = makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
+    for (unsigned I = 0; I < Reads->Files.size(); ++I)
+      Disk->addFile("/" + utostr(I), 0,
+                    MemoryBuffer::getMemBufferCopy(skeletonOf(I, How)));
+    clang::tooling::runToolOnCodeWithArgs(std::make_unique<MarkReader>(Taken),
+                                          "", Disk, Flags, "/0");
+    return to_vector(Taken.set_bits());
+  };
+  Hasher Inputs;
+  for (const Source *Read : Reads->Files)
+    Inputs(Read->Path, Read->TextHash);
+  for (const Closure::Edge &Each : Reads->Edges)
+    Inputs(Each.From, Each.Line, Each.To);
+  for (unsigned Bit :
+       Reads->Notes->recall(hashAll(StringRef("view"), File.File.Path,
+                                    pack(Flags, How.Withheld)),
+                            Inputs.result(), Preprocess))
+    Taken.set(Bit);
 }
 
 bool View::holds(Spot Place) const {

@@ -15,10 +15,9 @@ namespace {
 
 class Session {
 public:
-  Session(Project &Sources, std::vector<Task> Tasks)
+  Session(Project &Sources, Cache &Store, std::vector<Task> Tasks)
       : Sources(Sources), Asked(Sources.Asked), Tasks(std::move(Tasks)),
-        Store(Asked.CacheFolder, Asked.CacheBytes), Parser(Asked, Store, Room) {
-  }
+        Store(Store), Parser(Asked, Store, Room) {}
 
   Expected<Results> run() {
     Reader Parses(Sources, Parser, Reports);
@@ -32,7 +31,6 @@ public:
     Expected<Checked> Found = checkAll(
         Parses.modules(/*Guessed=*/false), Parses.modules(/*Guessed=*/true),
         Sources.Configuration, Asked, Store, Room);
-    Store.prune();
     if (!Found)
       return Found.takeError();
     for (const auto &[Path, Cause] : Found->Failures)
@@ -149,7 +147,7 @@ private:
   const Options &Asked;
   std::vector<Task> Tasks;
   IgnoreRules Excluded = exclusions(Asked.Excludes, Asked.Paths);
-  Cache Store;
+  Cache &Store;
   Shelf Room;
   Parsing Parser;
   Results Out;
@@ -165,10 +163,16 @@ Expected<Results> run(const Options &Asked) {
   Project Sources(Asked, std::move(*Tools));
   if (Error Bad = Sources.Configuration.validate())
     return Bad;
+  Cache Store(Asked.CacheFolder, Asked.CacheBytes);
+  Sources.Notes.open(
+      Store, projectRoot(realPath(Asked.Paths.empty() ? "." : Asked.Paths[0])));
   Expected<std::vector<Task>> Tasks = plan(Sources);
   if (!Tasks)
     return Tasks.takeError();
-  return Session(Sources, std::move(*Tasks)).run();
+  Expected<Results> Found = Session(Sources, Store, std::move(*Tasks)).run();
+  Sources.Notes.save();
+  Store.prune();
+  return Found;
 }
 
 } // namespace cudatidy
