@@ -35,7 +35,7 @@ public:
          llvm::StringRef Stored)
       : Group(Group), Shared(Group, semantics::callApi), Code(Shared.Code),
         Config(Config), Seen(Group, Code),
-        Earlier(Code, Seen.hashDebugMacros(), Config.Dumps ? "" : Stored) {
+        Earlier(Shared, Seen.hashDebugMacros(), Config.Dumps ? "" : Stored) {
     if (dumps(DumpIR))
       for (const ir::Module *M : Group) {
         for (const ir::Function &F : M->Functions)
@@ -133,10 +133,12 @@ std::vector<const Suspicion *> Driver::runFrom(const ir::Function &F,
   std::vector<const Suspicion *> Found;
   if (!Run->Suspicions.empty())
     Found = triage(Run->Events, Run->Suspicions, Config);
-  if (!Found.empty())
+  if (!Found.empty()) {
     Faulty.push_back(std::move(Run));
-  else if (!GaveUp)
+    Earlier.addFaulty(F);
+  } else if (!GaveUp) {
     Earlier.add(F, Goal, std::move(Done), Asked);
+  }
   return Found;
 }
 
@@ -237,6 +239,9 @@ bool Driver::narrow() {
   for (size_t I = 0; I < Wanted.size(); ++I)
     for (const ir::Function *Caller : Code.about(*Wanted[I]).Callers)
       Wanted.insert(Caller);
+  // With a finding, all would be run again.
+  if (llvm::any_of(Wanted, [&](auto *F) { return Earlier.wasFaulty(*F); }))
+    return false;
   llvm::erase_if(Relevant, [&](const ir::Function *F) {
     return !Wanted.contains(F) && !InHeaders.contains(F) &&
            LeftOut.insert(F).second;

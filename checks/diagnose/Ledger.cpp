@@ -21,10 +21,18 @@ struct StoredRun {
   int64_t Steps = 0;
 };
 
+struct StoredLesson {
+  engine::Question Of;
+  std::vector<unsigned> Asked;
+  std::vector<std::pair<uint64_t, std::pair<bool, bool>>> Silences;
+};
+
 struct StoredLedger {
   uint64_t Traits = 0;
   std::vector<std::pair<engine::Question, uint64_t>> Answers;
   std::vector<StoredRun> Runs;
+  std::vector<uint64_t> Faulty;
+  std::vector<StoredLesson> Lessons;
 };
 
 template <class Archive> void fields(Archive &A, StoredSite &S) {
@@ -33,8 +41,11 @@ template <class Archive> void fields(Archive &A, StoredSite &S) {
 template <class Archive> void fields(Archive &A, StoredRun &R) {
   A(R.Root, R.Goal, R.Asked, R.Entered, R.Reached, R.Dropped, R.Steps);
 }
+template <class Archive> void fields(Archive &A, StoredLesson &L) {
+  A(L.Of, L.Asked, L.Silences);
+}
 template <class Archive> void fields(Archive &A, StoredLedger &L) {
-  A(L.Traits, L.Answers, L.Runs);
+  A(L.Traits, L.Answers, L.Runs, L.Faulty, L.Lessons);
 }
 
 const Site &textOf(const ir::Function &F) { return F.Facts.Cover.front(); }
@@ -54,27 +65,54 @@ Outcome outcomeOf(StoredRun &Old, const engine::Program &Code) {
 
 } // namespace
 
-Ledger::Ledger(const engine::Program &Code, uint64_t OtherTraits,
+Ledger::Ledger(engine::Analysis &Shared, uint64_t OtherTraits,
                llvm::StringRef Stored)
-    : Code(Code), Traits(hashAll(Code.hashTraits(), OtherTraits)) {
+    : Code(Shared.Code), Fields(Shared.Fields),
+      Traits(hashAll(Code.hashTraits(), OtherTraits)) {
   std::optional<StoredLedger> Old = unpack<StoredLedger>(Stored);
   if (!Old || Old->Traits != Traits)
     return;
+  Faulty.insert_range(Old->Faulty);
   std::vector<unsigned> Numbers;
-  llvm::BitVector Holds;
+  llvm::BitVector Changed;
   for (const auto &[Q, Before] : Old->Answers) {
     Numbers.push_back(Code.Asked.number(Q));
-    Holds.push_back((Answers[Numbers.back()] = Code.hashAnswer(Q)) == Before);
+    Changed.push_back(!Q.isOfSilence() && answer(Numbers.back()) != Before);
   }
+  auto HasChanged = [&](unsigned At) { return Changed.test(At); };
+  for (const StoredLesson &Each : Old->Lessons) {
+    if (llvm::any_of(Each.Asked, HasChanged))
+      continue;
+    engine::FieldFacts::Lesson &Kept =
+        Fields.Lessons[Code.Asked.number(Each.Of)];
+    Kept.Silences.insert(Each.Silences.begin(), Each.Silences.end());
+    Kept.Rests.resize(Code.Asked.size());
+    for (unsigned At : Each.Asked)
+      Kept.Rests.set(Numbers[At]);
+  }
+  // With its lesson lost, this runs the writers again.
+  auto IsBrokenSilence = [&](unsigned At) {
+    const auto &[Q, Before] = Old->Answers[At];
+    return Q.isOfSilence() && answer(Numbers[At]) != Before;
+  };
   for (StoredRun &Each : Old->Runs) {
     if (Each.Steps > limits::entryBudget(Code.size()) ||
-        !llvm::all_of(Each.Asked, [&](unsigned At) { return Holds[At]; }))
+        llvm::any_of(Each.Asked, HasChanged) ||
+        llvm::any_of(Each.Asked, IsBrokenSilence))
       continue;
     for (unsigned &At : Each.Asked)
       At = Numbers[At];
     Runs[{Code.withId(Each.Root), Each.Goal}] = {outcomeOf(Each, Code),
                                                  std::move(Each.Asked)};
   }
+}
+
+uint64_t Ledger::answer(unsigned Question) {
+  auto [Entry, IsNew] = Answers.try_emplace(Question);
+  const engine::Question Q = Code.Asked[Question];
+  if (IsNew)
+    Entry->second = Q.isOfSilence() ? Fields.hashAnswer(Q) : Code.hashAnswer(Q);
+  return Entry->second;
 }
 
 const Outcome *Ledger::reuse(const ir::Function &Root, Purpose Goal) {
@@ -87,6 +125,8 @@ const Outcome *Ledger::reuse(const ir::Function &Root, Purpose Goal) {
 
 void Ledger::add(const ir::Function &Root, Purpose Goal, Outcome Done,
                  const engine::Footprint &Asked) {
+  if (Goal == Purpose::AllChecks)
+    Faulty.erase(Code.about(Root).Id);
   // A site outside its function could move without a change to that.
   if (!llvm::all_of(Done.Reached, [](const auto &Each) {
         return textOf(*Each.first).contains(Each.second);
@@ -117,32 +157,37 @@ bool Ledger::dropThrough(const Sight::Places &Places) {
   return WasReused;
 }
 
-std::string Ledger::save() const {
-  StoredLedger New{Traits, {}, {}};
+std::string Ledger::save() {
+  StoredLedger New{Traits, {}, {}, {Faulty.begin(), Faulty.end()}, {}};
   llvm::DenseMap<unsigned, unsigned> Positions;
+  auto Store = [&](const auto &Questions) {
+    std::vector<unsigned> Stored;
+    for (unsigned Number : Questions) {
+      auto [At, IsNew] = Positions.try_emplace(Number, New.Answers.size());
+      Stored.push_back(At->second);
+      if (const engine::Question Q = Code.Asked[Number]; IsNew)
+        New.Answers.emplace_back(Q, answer(Number));
+    }
+    return Stored;
+  };
   for (const auto &[Of, Each] : Runs) {
     StoredRun &Out = New.Runs.emplace_back();
     Out.Root = Code.about(*Of.first).Id;
     Out.Goal = Of.second;
     Out.Dropped = Each.Done.Dropped;
     Out.Steps = Each.Done.Steps;
-    for (unsigned Number : Each.Asked) {
-      auto [At, IsNew] = Positions.try_emplace(Number, New.Answers.size());
-      Out.Asked.push_back(At->second);
-      if (!IsNew)
-        continue;
-      auto Known = Answers.find(Number);
-      New.Answers.emplace_back(Code.Asked[Number],
-                               Known != Answers.end()
-                                   ? Known->second
-                                   : Code.hashAnswer(Code.Asked[Number]));
-    }
+    Out.Asked = Store(Each.Asked);
     for (const ir::Function *F : Each.Done.Entered)
       Out.Entered.push_back(Code.about(*F).Id);
     for (const auto &[In, At] : Each.Done.Reached)
       Out.Reached.push_back(
           {Code.about(*In).Id, At.Offset - textOf(*In).Offset, At.Length});
   }
+  for (const auto &[Number, Each] : Fields.Lessons)
+    if (!Each.Silences.empty())
+      New.Lessons.push_back({Code.Asked[Number],
+                             Store(Each.Rests.set_bits()),
+                             {Each.Silences.begin(), Each.Silences.end()}});
   return pack(New);
 }
 

@@ -4,6 +4,7 @@
 #define CUDATIDY_DIAGNOSE_LEDGER_H
 
 #include "diagnose/Sight.h"
+#include "engine/Analysis.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace cudatidy::rules {
@@ -25,16 +26,23 @@ class Ledger {
 public:
   /// Keeps what still holds of \p Stored. \p Traits is a hash of what runs rest
   /// on beside the program.
-  Ledger(const engine::Program &Code, uint64_t Traits, llvm::StringRef Stored);
+  Ledger(engine::Analysis &Shared, uint64_t Traits, llvm::StringRef Stored);
 
   /// Null if \p Root must be run.
   const Outcome *reuse(const ir::Function &Root, Purpose Goal);
   void add(const ir::Function &Root, Purpose Goal, Outcome Done,
            const engine::Footprint &Asked);
+  /// Whether \p Root had a fault when it was last run.
+  bool wasFaulty(const ir::Function &Root) const {
+    return Faulty.contains(Code.about(Root).Id);
+  }
+  void addFaulty(const ir::Function &Root) {
+    Faulty.insert(Code.about(Root).Id);
+  }
   /// Forgets the runs that may pass through one of \p Places, and tells whether
   /// any of those was reused.
   bool dropThrough(const Sight::Places &Places);
-  std::string save() const;
+  std::string save();
 
 private:
   struct Run {
@@ -44,9 +52,13 @@ private:
   };
   using Key = std::pair<const ir::Function *, unsigned>;
 
+  uint64_t answer(unsigned Question);
+
   const engine::Program &Code;
+  engine::FieldFacts &Fields;
   const uint64_t Traits;
   llvm::MapVector<Key, Run> Runs;
+  llvm::DenseSet<uint64_t> Faulty;
   /// By the number of a question, if it has been worked out.
   llvm::DenseMap<unsigned, uint64_t> Answers;
 };

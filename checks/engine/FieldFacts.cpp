@@ -104,14 +104,14 @@ static void doubtConstants(Observations &Seen) {
 
 /// A field is not always 0 if \p Writer sets it on a path that was not seen to
 /// end, as one into code that throws.
-static void doubtZeroes(const ir::Function &Writer, const ir::Type &Class,
+static void doubtZeroes(const ir::Function &Writer, uint64_t Class,
                         Observations &Seen) {
   ir::forEachNode(Writer.Body, [&](const ir::Node &N) {
     if (N.Kind != ir::Op::Store || N.Of->Kind != ir::Type::Integer)
       return;
     const ir::AssignNode Store(N);
     if (Store.target().Kind != ir::Op::Member ||
-        Store.target().Of->Key != Class.Key ||
+        nameHash(Store.target().Of->Key) != Class ||
         (Store.source().Kind == ir::Op::Integer && !Store.source().Value))
       return;
     auto Known = Seen.find(ir::MemberNode(Store.target()).field().Offset);
@@ -132,12 +132,13 @@ const FieldFacts::Outcome &FieldFacts::outcomeOf(const ir::Function &Writer) {
   });
 }
 
-void FieldFacts::learn(const ir::Type &Class, Observations &Seen) {
+void FieldFacts::learnClass(uint64_t Class, Observations &Seen) {
   if (Shared.Code.disputes().has(Class))
     return;
+  const auto Writers = Shared.Code.writers({Question::FieldWriters, 0, Class});
   std::set<Site::Key> Done;
   bool HandsOut = false;
-  for (const ir::Function *F : Shared.Code.writers(Class)) {
+  for (const ir::Function *F : Writers) {
     // Each module that includes a header has its own copy of the same writer.
     if (!F->IsTemplate && !Done.insert(F->At.key()).second)
       continue;
@@ -156,7 +157,7 @@ void FieldFacts::learn(const ir::Type &Class, Observations &Seen) {
                         W[C.Holds.Object].IsThis && C.Holds.MemberBytes;
         if (W[Id].Of)
           forEachPart(*W[Id].Of, [&](int64_t Base, const ir::Type &Part) {
-            if (Part.Key == Class.Key)
+            if (!Part.Key.empty() && nameHash(Part.Key) == Class)
               observe(W, End, Id, Base, Part, /*AsClass=*/true, Seen);
           });
         return true;
@@ -164,14 +165,15 @@ void FieldFacts::learn(const ir::Type &Class, Observations &Seen) {
   }
   if (HandsOut)
     doubtConstants(Seen);
-  for (const ir::Function *F : Shared.Code.writers(Class))
+  for (const ir::Function *F : Writers)
     doubtZeroes(*F, Class, Seen);
 }
 
-void FieldFacts::learn(const ir::Variable &Global, Observations &Seen) {
-  auto Writers = Shared.Code.writers(Global);
-  if (Writers.size() > limits::Writers)
+void FieldFacts::learnGlobal(uint64_t Hash, Observations &Seen) {
+  const auto Writers = Shared.Code.writers({Question::GlobalWriters, 0, Hash});
+  if (Writers.empty() || Writers.size() > limits::Writers)
     return;
+  const ir::Variable &Global = *Shared.Code.globalWithHash(Hash);
   bool IsHandedOut = false;
   for (const ir::Function *F : Writers) {
     const Outcome &Run = outcomeOf(*F);
@@ -291,14 +293,6 @@ static const Observation *agree(llvm::ArrayRef<Observation> All, bool Sealed) {
   return Chosen;
 }
 
-bool FieldFacts::isSealed(const ir::Type &Class) {
-  auto Writers = Shared.Code.writers(Class);
-  return !Writers.empty() &&
-         llvm::all_of(Class.Methods, [&](llvm::StringRef Key) {
-           return Shared.Code.function(Key, *Shared.Code.about(*Writers[0]).In);
-         });
-}
-
 Agreement FieldFacts::consult(const Observations &Seen, int64_t Offset,
                               bool Sealed) {
   auto Found = Seen.find(Offset);
@@ -312,21 +306,6 @@ Agreement FieldFacts::consult(const Observations &Seen, int64_t Offset,
           return O.Holds.isZero() || O.Holds.Kind == Value::Address;
         })};
   return Entry->second;
-}
-
-Agreement FieldFacts::about(const ir::Variable &Global, int64_t Offset) {
-  const Observations &Seen =
-      Globals.get(&Global, Shared.Code.Asked,
-                  [&](Observations &New) { learn(Global, New); });
-  return consult(Seen, Offset, Global.Private);
-}
-
-Agreement FieldFacts::about(const FieldStep &Step, int64_t Offset) {
-  const Observations &Seen =
-      Classes.get(Step.Record->Key, Shared.Code.Asked,
-                  [&](Observations &New) { learn(*Step.Record, New); });
-  return consult(Seen, Offset - Step.Base,
-                 Step.Field->Private && isSealed(*Step.Record));
 }
 
 } // namespace cudatidy::engine

@@ -44,6 +44,16 @@ public:
   Agreement about(const ir::Variable &Global, int64_t Offset);
   Agreement about(const FieldStep &Field, int64_t Offset);
 
+  /// What is known of one class or global, and can be kept for a later check.
+  struct Lesson {
+    Footprint Rests;
+    /// For a question's Detail: Agreement::IsWritten and IsUnanimous.
+    std::map<uint64_t, std::pair<bool, bool>> Silences;
+  };
+  /// By the number of the question with no Detail.
+  std::map<unsigned, Lesson> Lessons;
+  uint64_t hashAnswer(const Question &Q);
+
 private:
   using Observations = std::map<int64_t, std::vector<Observation>>;
 
@@ -54,15 +64,20 @@ private:
   };
 
   const Outcome &outcomeOf(const ir::Function &Writer);
-  void learn(const ir::Type &Class, Observations &Seen);
-  void learn(const ir::Variable &Global, Observations &Seen);
+  void learnClass(uint64_t Class, Observations &Seen);
+  void learnGlobal(uint64_t Hash, Observations &Seen);
   Agreement consult(const Observations &Seen, int64_t Offset, bool Sealed);
-  bool isSealed(const ir::Type &Class);
+
+  // Lessons.cpp
+  Agreement ask(Question::KindType Kind, uint64_t Subject, int64_t Offset,
+                bool Sealed);
+  Agreement answer(const Question &Q);
+  Agreement learnAbout(const Question &Q);
 
   Analysis &Shared;
   Memo<const ir::Function *, Outcome> Outcomes;
-  Memo<llvm::StringRef, Observations> Classes;
-  Memo<const ir::Variable *, Observations> Globals;
+  /// By the same numbers as the lessons.
+  std::map<unsigned, Observations> Learned;
   llvm::DenseMap<std::pair<const Observation *, unsigned>, Agreement> Agreed;
 };
 

@@ -12,7 +12,7 @@ const ir::Function &Program::entryPoint(const ir::Function &F) const {
 
 const ir::Function *Program::function(llvm::StringRef Key,
                                       const ir::Module &From) const {
-  const Question Q{Question::Meaning, Positions.lookup(&From), nameHash(Key)};
+  const Question Q{Question::Meaning, PathHashes.lookup(&From), nameHash(Key)};
   Asked.note(Q);
   const Linker::Definition Found = Names.resolve(Q.Subject, From);
   if (Found.Function)
@@ -24,7 +24,7 @@ const ir::Variable &Program::global(unsigned Number,
                                     const ir::Module &From) const {
   if (const ir::Variable &Declared = From.Globals[Number]; !Declared.Defined)
     Asked.note(
-        {Question::Meaning, Positions.lookup(&From), nameHash(Declared.Key)});
+        {Question::Meaning, PathHashes.lookup(&From), nameHash(Declared.Key)});
   return definitionOf(Number, From);
 }
 
@@ -38,28 +38,36 @@ Program::writersFor(const Question &Q) const {
   return Found->second;
 }
 
-llvm::ArrayRef<const ir::Function *>
-Program::writers(const ir::Type &Class) const {
-  const Question Q{Question::FieldWriters, 0, nameHash(Class.Key)};
+llvm::ArrayRef<const ir::Function *> Program::writers(const Question &Q) const {
   Asked.note(Q);
   for (const ir::Function *F : writersFor(Q))
     ir::unpack(*F, *about(*F).In);
   return writersFor(Q);
 }
 
-llvm::ArrayRef<const ir::Function *>
-Program::writers(const ir::Variable &G) const {
-  const Question Q{Question::GlobalWriters, 0, G.Hash};
+uint64_t Program::ask(const Question &Q) const {
   Asked.note(Q);
-  for (const ir::Function *F : writersFor(Q))
-    ir::unpack(*F, *about(*F).In);
-  return writersFor(Q);
+  return hashAnswer(Q);
+}
+
+bool Program::isSealed(const ir::Type &Class) const {
+  const uint64_t Home = ask({Question::FirstWriter, 0, nameHash(Class.Key)});
+  return Home && llvm::all_of(Class.Methods, [&](llvm::StringRef Key) {
+           return ask({Question::IsDefined, Home, nameHash(Key)});
+         });
 }
 
 bool Program::meetsCuda(const ir::Type &Class) const {
-  const Question Q{Question::MeetsCuda, 0, nameHash(Class.Key)};
-  Asked.note(Q);
-  return hashAnswer(Q);
+  return ask({Question::MeetsCuda, 0, nameHash(Class.Key)});
+}
+
+bool Program::seesAllUsers(const ir::Type &Class) const {
+  // A key is NAME@PATH:OFFSET, and a name may have other keys in it.
+  bool IsOfOneFile = false;
+  for (llvm::StringRef Path = Class.Key.rsplit(':').first;
+       !(Path = Path.split('@').second).empty();)
+    IsOfOneFile |= bool(ask({Question::Member, 0, nameHash(Path)}));
+  return HasMain || IsOfOneFile;
 }
 
 const Sizers &Program::sizers() const {
@@ -78,14 +86,19 @@ uint64_t Program::hashAnswer(const ir::Function &F) const {
 
 uint64_t Program::hashAnswer(const Question &Q) const {
   switch (Q.Kind) {
-  case Question::Meaning: {
+  case Question::Meaning:
+  case Question::IsDefined: {
+    const ir::Module *From = ByPath.lookup(Q.Detail);
     const Linker::Definition Found =
-        Q.Module < Modules.size() ? Names.resolve(Q.Subject, *Modules[Q.Module])
-                                  : Linker::Definition();
+        From ? Names.resolve(Q.Subject, *From) : Linker::Definition();
+    if (Q.Kind == Question::IsDefined)
+      return bool(Found.Function);
     return Found.Function ? hashAnswer(*Found.Function)
            : Found.Global ? Found.Global->Hash
                           : 0;
   }
+  case Question::Member:
+    return ByPath.contains(Q.Subject);
   case Question::FieldWriters:
   case Question::GlobalWriters: {
     Hasher Hash;
@@ -93,12 +106,16 @@ uint64_t Program::hashAnswer(const Question &Q) const {
       Hash(hashAnswer(*F));
     return Hash.result();
   }
+  case Question::FirstWriter:
+    return writersFor(Q).empty()
+               ? 0
+               : PathHashes.lookup(about(*writersFor(Q)[0]).In);
   case Question::MeetsCuda:
     return llvm::any_of(writersFor(Q), [&](const ir::Function *F) {
       return about(*F).Relevant;
     });
   case Question::EntryPoint:
-  case Question::Sizes:
+  case Question::Sizes: {
     const ir::Function *F = withId(Q.Subject);
     if (!F)
       return 0;
@@ -106,17 +123,17 @@ uint64_t Program::hashAnswer(const Question &Q) const {
                ? sizers().hashAnswers(*F)
                : hashAll(hashAnswer(*F), about(*F).Callers.empty());
   }
-  llvm_unreachable("no such question");
+  case Question::ClassSilence:
+  case Question::GlobalSilence:
+    break;
+  }
+  llvm_unreachable("not the program's to answer");
 }
 
 uint64_t Program::hashTraits() const {
-  Hasher Hash;
-  for (const ir::Module *M : Modules)
-    Hash(M->Path);
-  return Hash(Disputed.hash(), Registers, HasMain, Streams.MakesBlocking,
-              Streams.MakesNonBlocking, bool(Streams.MakesNonBlockingAt),
-              Streams.LaunchesOnDefault, Streams.BindsLibraries)
-      .result();
+  return hashAll(Disputed.hash(), Registers, HasMain, Streams.MakesBlocking,
+                 Streams.MakesNonBlocking, bool(Streams.MakesNonBlockingAt),
+                 Streams.LaunchesOnDefault, Streams.BindsLibraries);
 }
 
 } // namespace cudatidy::engine

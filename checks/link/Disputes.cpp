@@ -22,11 +22,11 @@ Disputes::Disputes(llvm::ArrayRef<const ir::Module *> Modules) {
     for (const ir::Type &T : M->Types)
       if (isLaidOut(T) &&
           differ(*First.try_emplace(T.Key, &T).first->second, T))
-        Layouts[T.Key];
+        Layouts[nameHash(T.Key)];
   for (const ir::Module *M : Modules)
     for (const ir::Type &T : M->Types)
-      if (isLaidOut(T) && has(T))
-        Layouts[T.Key][M] = &T;
+      if (isLaidOut(T) && has(nameHash(T.Key)))
+        Layouts[nameHash(T.Key)][M] = &T;
 }
 
 uint64_t Disputes::hash() const {
@@ -57,7 +57,7 @@ bool Disputes::divide(const ir::Module &Caller,
     const ir::Type *T = Reached[Next];
     if (!T)
       continue;
-    if (auto Found = Layouts.find(T->Key);
+    if (auto Found = Layouts.find(nameHash(T->Key));
         Found != Layouts.end() && isLaidOut(*T))
       if (const ir::Type *Theirs = Found->second.lookup(&Caller);
           Theirs && differ(*Theirs, *T))

@@ -13,7 +13,8 @@ class Disputes {
 public:
   explicit Disputes(llvm::ArrayRef<const ir::Module *> Modules);
 
-  bool has(const ir::Type &Class) const { return Layouts.contains(Class.Key); }
+  /// \p Class is the nameHash() of a key.
+  bool has(uint64_t Class) const { return Layouts.contains(Class); }
   /// Whether the parameters or the result of \p Callee lead to a class that
   /// \p Caller lays out in another way.
   bool divide(const ir::Module &Caller, const ir::Function &Callee) const;
@@ -22,8 +23,7 @@ public:
 
 private:
   /// For each disputed class, its layout in each module that defines it.
-  llvm::DenseMap<llvm::StringRef,
-                 llvm::DenseMap<const ir::Module *, const ir::Type *>>
+  llvm::DenseMap<uint64_t, llvm::DenseMap<const ir::Module *, const ir::Type *>>
       Layouts;
   mutable llvm::DenseMap<std::pair<const ir::Module *, const ir::Function *>,
                          bool>

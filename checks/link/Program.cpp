@@ -48,15 +48,16 @@ void Program::addSummaries() {
   Summaries.reserve(Count);
   ById.reserve(Count);
   llvm::DenseMap<uint64_t, const ir::Function *> Signatures;
-  for (auto [Position, M] : llvm::enumerate(Modules)) {
-    Positions[M] = Position;
+  for (const ir::Module *M : Modules) {
+    const uint64_t Path = PathHashes[M] = nameHash(M->Path);
+    ByPath[Path] = M;
     HasMain |= M->HasMain;
-    llvm::DenseMap<std::pair<const SourceFile *, unsigned>, unsigned> Written;
+    llvm::DenseMap<std::pair<const SourceFile *, unsigned>, unsigned> Instances;
     for (const ir::Function &F : M->Functions) {
       Summary &About = Summaries[&F];
       About.In = M;
       // Two functions of one module may have the same key.
-      About.Id = hashAll(Position, F.Key);
+      About.Id = hashAll(Path, F.Key);
       while (!ById.try_emplace(About.Id, &F).second)
         About.Id = hashAll(About.Id);
       About.HasChecks = F.Facts.HasChecks;
@@ -65,7 +66,7 @@ void Program::addSummaries() {
       if (F.Facts.Signature)
         About.Like =
             Signatures.try_emplace(F.Facts.Signature, &F).first->second;
-      About.IsRepeat = F.At && ++Written[{F.At.File, F.At.Offset}] >
+      About.IsRepeat = F.At && ++Instances[{F.At.File, F.At.Offset}] >
                                    limits::CountedInstantiations;
       Nodes += About.IsRepeat ? 0 : F.Facts.Nodes;
       Registers |= F.Facts.Registers;
@@ -90,12 +91,17 @@ void Program::link(const ir::Function &F, bool HasCallTable) {
       Summaries[Target].AddressTaken = true;
     else
       About.HasChecks |= Each.IsRelevant;
-  for (const ir::Digest::Write &Each : F.Facts.Writes)
-    if (!Each.IfDefined || Find(Each.IfDefined))
-      addOnce(Each.IsGlobal
-                  ? GlobalWriters[definitionOf(Each.Target, *About.In).Hash]
-                  : FieldWriters[Each.Target],
-              F);
+  for (const ir::Digest::Write &Each : F.Facts.Writes) {
+    if (Each.IfDefined && !Find(Each.IfDefined))
+      continue;
+    if (!Each.IsGlobal) {
+      addOnce(FieldWriters[Each.Target], F);
+      continue;
+    }
+    const ir::Variable &Global = definitionOf(Each.Target, *About.In);
+    Written[Global.Hash] = &Global;
+    addOnce(GlobalWriters[Global.Hash], F);
+  }
   About.HasChecks |= HasCallTable && F.Facts.CallsThroughPointer;
   About.Relevant = About.HasChecks || F.IsKernel;
 }
@@ -163,12 +169,6 @@ bool Program::isWrapperForOthers(const ir::Function &F) const {
          llvm::none_of(About.Callers, [&](const ir::Function *Caller) {
            return about(*Caller).In == About.In;
          });
-}
-
-bool Program::seesAllUsers(const ir::Type &Class) const {
-  return llvm::any_of(Modules, [&](const ir::Module *M) {
-    return M->HasMain || Class.Key.rsplit(':').first.ends_with("@" + M->Path);
-  });
 }
 
 bool Program::isOpen(const ir::Function &F) const {

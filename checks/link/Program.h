@@ -47,6 +47,10 @@ public:
   }
   const Linker &names() const { return Names; }
   const ir::Function *withId(uint64_t Id) const { return ById.lookup(Id); }
+  /// Null unless some function writes it.
+  const ir::Variable *globalWithHash(uint64_t Hash) const {
+    return Written.lookup(Hash);
+  }
   /// The relevant functions, in an order that does not depend on that of their
   /// definitions. Repeats come last.
   std::vector<const ir::Function *> relevant() const;
@@ -63,17 +67,18 @@ public:
                                const ir::Module &From) const;
   const ir::Variable &global(unsigned Number, const ir::Module &From) const;
   /// The functions that may change a class's fields, or a global.
-  llvm::ArrayRef<const ir::Function *> writers(const ir::Type &Class) const;
-  llvm::ArrayRef<const ir::Function *> writers(const ir::Variable &G) const;
+  llvm::ArrayRef<const ir::Function *> writers(const Question &Q) const;
+  /// Whether \p Class has writers, and all of its methods are in sight.
+  bool isSealed(const ir::Type &Class) const;
   /// Whether any writer of \p Class is relevant.
   bool meetsCuda(const ir::Type &Class) const;
+  /// Whether no code that is out of sight can fill a \p Class.
+  bool seesAllUsers(const ir::Type &Class) const;
   const Sizers &sizers() const;
   uint64_t hashAnswer(const Question &Q) const;
   mutable Questions Asked;
 
   const Disputes &disputes() const { return Disputed; }
-  /// Whether no code that is out of sight can fill a \p Class.
-  bool seesAllUsers(const ir::Type &Class) const;
   /// Whether any function pins memory that exists already.
   bool registersMemory() const { return Registers; }
   const ir::StreamHabits &streams() const { return Streams; }
@@ -91,16 +96,20 @@ private:
   const ir::Variable &definitionOf(unsigned Global,
                                    const ir::Module &From) const;
   llvm::ArrayRef<const ir::Function *> writersFor(const Question &Q) const;
+  uint64_t ask(const Question &Q) const;
   uint64_t hashAnswer(const ir::Function &F) const;
 
   std::vector<const ir::Module *> Modules;
-  llvm::DenseMap<const ir::Module *, unsigned> Positions;
+  /// The nameHash() of each one's path.
+  llvm::DenseMap<const ir::Module *, uint64_t> PathHashes;
+  llvm::DenseMap<uint64_t, const ir::Module *> ByPath;
   Linker Names;
   Disputes Disputed;
   llvm::DenseMap<const ir::Function *, Summary> Summaries;
   llvm::DenseMap<uint64_t, const ir::Function *> ById;
   /// By the nameHash() of a class's key, and by a global's hash.
   Writers FieldWriters, GlobalWriters;
+  llvm::DenseMap<uint64_t, const ir::Variable *> Written;
   mutable std::optional<Sizers> SizesOfBuffers;
   uint64_t Nodes = 0;
   bool Registers = false, HasMain = false;

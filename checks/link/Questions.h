@@ -14,25 +14,36 @@ namespace cudatidy::engine {
 /// It holds no pointer, so it can be put to a later version of the program.
 struct Question {
   enum KindType : uint8_t {
-    /// What does the name mean in that module?
+    /// What does the name mean in the module Detail, and is it a function?
     Meaning,
-    /// Which functions write the class, and do any of them reach CUDA?
+    IsDefined,
+    /// Is the module in the program?
+    Member,
+    /// Which functions write the class, in which module is the first, and does
+    /// any reach CUDA?
     FieldWriters,
+    FirstWriter,
     MeetsCuda,
-    /// Which write the global with that hash?
+    /// Which write the global?
     GlobalWriters,
     /// What is the function with that Id, and what do the Sizers say of it?
     EntryPoint,
     Sizes,
+    /// Do the writers agree on nothing at the offset in Detail? FieldFacts
+    /// answers these, which may take long.
+    ClassSilence,
+    GlobalSilence,
   };
 
   KindType Kind = Meaning;
-  unsigned Module = 0;
-  uint64_t Subject = 0;
+  /// A module, a name or a class is given as a nameHash().
+  uint64_t Detail = 0, Subject = 0;
+
+  bool isOfSilence() const { return Kind >= ClassSilence; }
 };
 
 template <class Archive> void fields(Archive &A, Question &Q) {
-  A(Q.Kind, Q.Module, Q.Subject);
+  A(Q.Kind, Q.Detail, Q.Subject);
 }
 
 /// Some questions, by their numbers.
@@ -42,11 +53,12 @@ class Questions {
 public:
   unsigned number(const Question &Q) {
     auto [Entry, IsNew] =
-        Numbers.try_emplace({Q.Subject, Q.Module << 8 | Q.Kind}, All.size());
+        Numbers.try_emplace({Q.Subject, Q.Detail, Q.Kind}, All.size());
     if (IsNew)
       All.push_back(Q);
     return Entry->second;
   }
+  size_t size() const { return All.size(); }
   const Question &operator[](unsigned Number) const { return All[Number]; }
 
   void note(const Question &Q) {
@@ -66,7 +78,7 @@ public:
 
 private:
   std::vector<Question> All;
-  llvm::DenseMap<std::pair<uint64_t, unsigned>, unsigned> Numbers;
+  llvm::DenseMap<std::tuple<uint64_t, uint64_t, uint8_t>, unsigned> Numbers;
   Footprint Current;
 };
 

@@ -16,10 +16,12 @@ struct Sample {
     Tools.Cuda = Toolkit{"", "", 13000};
     File.MayGuess = true;
     File.Reads.Files = {&Main};
+    File.Reads.Notes = &Notes;
     File.Calls = findCalls(Main, Text, {"COPY"});
   }
 
   Source Main;
+  Notebook Notes;
   Unit File;
   Toolchain Tools;
 };

@@ -280,18 +280,15 @@ private:
     return std::move(Key.Bytes);
   }
 
-  /// An edit leaves these as they are. Groups of the same files, such as the
-  /// host's and the device's, are told apart by their order.
+  /// A ledger serves any program that is much like its own. Groups of the same
+  /// files, such as the host's and the device's, are told apart by their order.
   std::vector<std::string> ledgerKeysOf(ArrayRef<Group> Groups) const {
     std::vector<std::string> Keys;
     StringMap<unsigned> Namesakes;
     for (const Group &Members : Groups) {
-      Hasher Paths;
-      for (const Shelved *Member : Members)
-        Paths(Member->Links.Path);
-      const std::string Key =
-          pack(StringRef("ledger"), StringRef(build::FindingSources),
-               Paths.result(), configOf(Members));
+      const std::string Key = pack(
+          StringRef("ledger"), StringRef(build::FindingSources),
+          Members[0]->Links.Path, Log2_64(Members.size()), configOf(Members));
       Keys.push_back(Key + std::to_string(Namesakes[Key]++));
     }
     return Keys;

@@ -7,11 +7,18 @@
 
 namespace cudatidy {
 
-/// Keeps in the cache, for each of \p Modules, the paths of its group.
-void indexLinks(llvm::ArrayRef<const ir::Outline *> Modules, Cache &Store);
+struct IndexedLinks {
+  std::vector<std::string> Group;
+  /// The sources of that run for which others stood, sorted. It left them out.
+  std::vector<std::string> Covered;
+};
 
-/// The paths in the group of \p Path. They may be out of date.
-std::vector<std::string> indexedLinks(llvm::StringRef Path, Cache &Store);
+/// Keeps those in the cache for each of \p Modules.
+void indexLinks(llvm::ArrayRef<const ir::Outline *> Modules,
+                const std::vector<std::string> &Covered, Cache &Store);
+
+/// They may be out of date.
+IndexedLinks indexedLinks(llvm::StringRef Path, Cache &Store);
 
 } // namespace cudatidy
 

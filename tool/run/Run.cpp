@@ -62,8 +62,12 @@ private:
       if (Each.Role == Reading::First && Each.Host.hasModule() &&
           (!Each.File->File.Named || Asked.Paths.empty()))
         Outlines.push_back(&Each.Host.Links);
+    std::vector<std::string> Covered;
+    for (const Task &File : Tasks)
+      if ((File.IsIncluded || File.IsRepeat) && !isHeader(File.File.Path))
+        Covered.push_back(File.File.Path);
     if (none_of(Tasks, [](const Task &File) { return File.IsContext; }))
-      indexLinks(Outlines, Store);
+      indexLinks(Outlines, Covered, Store);
   }
 
   /// Whether a finding in the file would be shown.

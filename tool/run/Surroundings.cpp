@@ -23,7 +23,11 @@ Surroundings surround(MutableArrayRef<Task> Tasks, Project &Sources,
       continue;
     std::vector<const Unit *> Near = Finder.nearest(File, Asked.Neighbours);
     std::vector<const Unit *> Far;
-    for (const std::string &Path : indexedLinks(File.File.Path, Store))
+    const IndexedLinks Known = indexedLinks(File.File.Path, Store);
+    erase_if(Near, [&](const Unit *Other) {
+      return binary_search(Known.Covered, Other->File.Path);
+    });
+    for (const std::string &Path : Known.Group)
       if (!Excluded.covers(Path, false))
         if (const Unit *Other = Finder.unitOf({Path, File.File.Root, false}))
           Far.push_back(Other);
