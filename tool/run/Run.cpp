@@ -62,12 +62,13 @@ private:
       if (Each.Role == Reading::First && Each.Host.hasModule() &&
           (!Each.File->File.Named || Asked.Paths.empty()))
         Outlines.push_back(&Each.Host.Links);
-    std::vector<std::string> Covered;
+    RunScope Scope;
+    transform(Asked.Paths, std::back_inserter(Scope.Paths), realPath);
     for (const Task &File : Tasks)
       if ((File.IsIncluded || File.IsRepeat) && !isHeader(File.File.Path))
-        Covered.push_back(File.File.Path);
+        Scope.Covered.push_back(File.File.Path);
     if (none_of(Tasks, [](const Task &File) { return File.IsContext; }))
-      indexLinks(Outlines, Covered, Store);
+      indexLinks(Outlines, Scope, Store);
   }
 
   /// Whether a finding in the file would be shown.

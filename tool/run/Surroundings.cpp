@@ -1,9 +1,23 @@
 #include "run/Surroundings.h"
 #include "run/LinkIndex.h"
+#include "support/Paths.h"
 
 using namespace llvm;
 
 namespace cudatidy {
+
+/// With such a neighbour, a file would not give what the run on its folder
+/// gave. One from elsewhere that calls CUDA is worth the difference.
+static bool wasLeftOut(const Unit &File, const RunScope &Scope,
+                       Project &Sources) {
+  const std::string &Path = File.File.Path;
+  const bool IsOutside =
+      !Scope.Paths.empty() && none_of(Scope.Paths, [&](StringRef Each) {
+        return isWithin(Path, Each);
+      });
+  return binary_search(Scope.Covered, Path) ||
+         (IsOutside && !Sources.mayHoldFinding(File));
+}
 
 Surroundings surround(MutableArrayRef<Task> Tasks, Project &Sources,
                       NeighbourFinder &Finder, const IgnoreRules &Excluded,
@@ -25,7 +39,7 @@ Surroundings surround(MutableArrayRef<Task> Tasks, Project &Sources,
     std::vector<const Unit *> Far;
     const IndexedLinks Known = indexedLinks(File.File.Path, Store);
     erase_if(Near, [&](const Unit *Other) {
-      return binary_search(Known.Covered, Other->File.Path);
+      return wasLeftOut(*Other, Known.Scope, Sources);
     });
     for (const std::string &Path : Known.Group)
       if (!Excluded.covers(Path, false))
