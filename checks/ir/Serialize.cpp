@@ -94,7 +94,7 @@ void unpack(const Function &F, const Module &In) {
   if (!F.Packed.empty() &&
       !In.Reader->readPart(std::exchange(Filled.Packed, {}), Filled.Locals,
                            Filled.Body))
-    llvm::reportFatalInternalError(Damage);
+    llvm::report_fatal_error(Damage);
 }
 
 } // namespace ir

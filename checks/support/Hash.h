@@ -3,7 +3,8 @@
 #define CUDATIDY_SUPPORT_HASH_H
 
 #include "llvm/ADT/SmallVector.h"
-#include "llvm/ADT/StableHashing.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/xxhash.h"
 
 namespace cudatidy {
 
@@ -22,7 +23,10 @@ public:
     return *this;
   }
   /// A DenseMap takes it as a key.
-  uint64_t result() const { return llvm::stable_hash_combine(Words) >> 1; }
+  uint64_t result() const {
+    return nameHash(
+        {reinterpret_cast<const char *>(Words.data()), Words.size_in_bytes()});
+  }
 
 private:
   template <class T> void add(const T &Value) {

@@ -39,11 +39,12 @@ Product preludeFor(const Prelude &Start) {
   Cache Store(Cache::defaultFolder(), Options().CacheBytes);
   if (std::optional<Product> Found = Store.find(Key))
     return Entry->second = std::move(*Found);
-  std::vector<Dependency> Needs;
-  auto Bytes = std::make_shared<std::string>(precompile(Start, Needs));
-  if (!Bytes->empty())
-    Store.store(Key, Product::seal(*Bytes, Needs));
-  return Entry->second = {*Bytes, std::move(Needs), Bytes};
+  auto Sealed = std::make_shared<std::string>(precompile(Start, Memory::Free));
+  if (!Sealed->empty())
+    Store.store(Key, *Sealed);
+  Entry->second = Product::open(*Sealed).value_or(Product());
+  Entry->second.Owner = Sealed;
+  return Entry->second;
 }
 
 Parsed parse(const Job &Work, StringRef Text) {

@@ -17,7 +17,9 @@ class HeaderLog : public PPCallbacks {
 public:
   HeaderLog(Parsed &Result, const CompilerInstance &Compiler)
       : Result(Result), Sources(Compiler.getSourceManager()),
-        HasSides(Compiler.getLangOpts().CUDA) {}
+        DeviceMacro(Compiler.getLangOpts().HIP    ? "__HIP_DEVICE_COMPILE__"
+                    : Compiler.getLangOpts().CUDA ? "__CUDA_ARCH__"
+                                                  : "") {}
 
   /// A missing header would otherwise end all including and instantiating.
   bool FileNotFound(StringRef Name) override {
@@ -38,10 +40,9 @@ public:
     if (SrcMgr::isSystem(Kind) || !llvm::sys::fs::exists(Entry->getName()))
       return;
     addOnce(Result.UserFiles, realPath(Entry->getName()));
-    StringRef Text = Sources.getBufferData(File);
     Result.TestsArchitecture |=
-        HasSides && (Text.contains("__CUDA_ARCH__") ||
-                     Text.contains("__HIP_DEVICE_COMPILE__"));
+        !DeviceMacro.empty() &&
+        Sources.getBufferData(File).contains(DeviceMacro);
   }
 
 private:
@@ -52,7 +53,8 @@ private:
 
   Parsed &Result;
   const SourceManager &Sources;
-  bool HasSides;
+  /// Empty if the language has one side.
+  StringRef DeviceMacro;
 };
 
 class Runner : public tooling::FrontendActionFactory {
@@ -127,6 +129,8 @@ void addInclude(std::vector<std::string> &Command, StringRef Header) {
 
 std::vector<std::string> commandOf(const Prelude &Start) {
   std::vector<std::string> Command = Start.Command;
+  if (Start.SkipSystemBodies)
+    addInclude(Command, "cuda-tidy/no-bodies.h");
   for (const std::string &Header :
        llvm::concat<const std::string>(Start.Headers, Start.Extras))
     addInclude(Command, Header);
@@ -150,6 +154,7 @@ std::vector<std::string> searchedFolders(std::vector<std::string> Command) {
 std::vector<std::string> portableCommand(const Job &Work) {
   Prelude Bare = Work.Start;
   Bare.Extras.clear();
+  Bare.SkipSystemBodies = false;
   std::vector<std::string> Command = commandOf(Bare);
   llvm::append_range(Command, Work.Arguments);
   for (const InferredHeader &Header : Work.Inferred) {

@@ -31,8 +31,10 @@ public:
 void shareParse(llvm::ArrayRef<const Job *> All, llvm::StringRef Precompiled,
                 llvm::function_ref<void(SharedParse &)> Use);
 
-/// Empty if the prelude has errors.
-std::string precompile(const Prelude &Start, std::vector<Dependency> &Needs);
+/// A process that is about to end need not free Clang's memory.
+enum class Memory : bool { Free, Leak };
+/// A sealed Product, or nothing if the prelude has errors.
+std::string precompile(const Prelude &Start, Memory After);
 
 /// The folders that \p Command searches for the system's C++ headers.
 std::vector<std::string> searchedFolders(std::vector<std::string> Command);

@@ -60,7 +60,7 @@ private:
 
 } // namespace
 
-std::string precompile(const Prelude &Start, std::vector<Dependency> &Needs) {
+std::string precompile(const Prelude &Start, Memory After) {
   auto Bytes = std::make_shared<PCHBuffer>();
   Job Work;
   Work.Start = Start;
@@ -73,7 +73,8 @@ std::string precompile(const Prelude &Start, std::vector<Dependency> &Needs) {
   auto Adjust = [&](CompilerInvocation &Invocation) {
     FrontendOptions &Options = Invocation.getFrontendOpts();
     Options.ProgramAction = frontend::GeneratePCH;
-    Options.DisableFree = Invocation.getCodeGenOpts().DisableFree = false;
+    Options.DisableFree = Invocation.getCodeGenOpts().DisableFree =
+        After == Memory::Leak;
     Options.SkipFunctionBodies = Start.SkipSystemBodies;
     Invocation.getLangOpts().PCHInstantiateTemplates = true;
     Disk->beginParse();
@@ -81,10 +82,11 @@ std::string precompile(const Prelude &Start, std::vector<Dependency> &Needs) {
   };
   runClang(std::move(Command), Disk,
            std::make_unique<PrecompileAction>(Result, Bytes), Adjust, Result);
+  std::vector<Dependency> Needs;
   Disk->addNeedsTo(Needs);
   if (!Bytes->IsComplete || Result.ErrorCount)
     return "";
-  return {Bytes->Data.begin(), Bytes->Data.end()};
+  return Product::seal({Bytes->Data.data(), Bytes->Data.size()}, Needs);
 }
 
 } // namespace cudatidy

@@ -240,10 +240,15 @@ void Guesser::addMoves(Spot Place, const Setting &From,
 }
 
 /// Tries each move, then all names at once, then each pair.
-std::optional<Setting> Guesser::pass(Spot Obstacle, const Setting &From) {
+std::optional<Setting> Guesser::pass(Spot Obstacle, const Setting &From,
+                                     bool ForHip) {
   std::vector<Move> Moves;
   SetVector<const Directive *> Visited;
   addMoves(Obstacle, From, Moves, Visited);
+  // Where either compiler will do, a later branch may ask for CUDA's.
+  std::stable_partition(Moves.begin(), Moves.end(), [&](const Move &Each) {
+    return ForHip || languageDefining(Each.Name) != Language::Hip;
+  });
   Moves.resize(std::min(Moves.size(), MaxMoves));
   std::vector<std::vector<Move>> Trials;
   for (const Move &Each : Moves)
@@ -270,7 +275,7 @@ std::optional<Setting> Guesser::show(const CopyCall &Call, Setting From) {
   for (unsigned Left = MaxNesting; Left; --Left) {
     std::optional<Spot> Obstacle = viewOf(From).obstacle(Spot::of(Call));
     std::optional<Setting> Next =
-        Obstacle ? pass(*Obstacle, From) : std::nullopt;
+        Obstacle ? pass(*Obstacle, From, Call.IsHip) : std::nullopt;
     if (!Next)
       break;
     From = std::move(*Next);

@@ -44,7 +44,7 @@ private:
 
   llvm::BitVector shownBy(const Setting &How);
   std::vector<std::string> namedSwitches();
-  std::optional<Setting> pass(Spot Obstacle, const Setting &From);
+  std::optional<Setting> pass(Spot Obstacle, const Setting &From, bool ForHip);
   void addMoves(Spot Place, const Setting &From, std::vector<Move> &Moves,
                 llvm::SetVector<const Directive *> &Visited);
   bool isFree(llvm::StringRef Name);

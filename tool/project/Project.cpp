@@ -177,6 +177,9 @@ static void addLanguage(Prelude &Start, const Toolchain &Tools) {
   case Language::Hip:
     Add({"-xhip", "--cuda-host-only", "-nogpuinc", "-nogpulib"});
     Start.Headers.emplace_back("cuda-tidy/hipcc.h");
+    // HIP has a Thrust of its own. NVIDIA's would be read slowly, and in vain.
+    if (Tools.Cuda)
+      erase(Start.Command, "-isystem" + joinPath(Tools.Cuda->Include, "cccl"));
     return;
   case Language::Fortran:
     return;

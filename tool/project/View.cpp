@@ -3,6 +3,7 @@
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Tooling/Tooling.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -132,6 +133,13 @@ View::View(const Unit &File, const Setting &How, const Toolchain &Tools)
 bool View::holds(Spot Place) const {
   auto First = FirstBit.find(Place.File);
   return First != FirstBit.end() && Taken[First->second + 1 + Place.Within];
+}
+
+bool View::differsIn(const Source *File, const View &Other) const {
+  return any_of(
+      seq<Branch>(TopLevel, File->Shows.Lines.all().size()), [&](Branch Each) {
+        return holds(Spot{File, Each}) != Other.holds(Spot{File, Each});
+      });
 }
 
 std::optional<Spot> View::obstacle(Spot Place) const {

@@ -27,6 +27,8 @@ public:
 
   bool holds(Spot Place) const;
   bool holds(const CopyCall &Call) const { return holds(Spot::of(Call)); }
+  /// Whether \p Other, of the same unit, takes other branches in \p File.
+  bool differsIn(const Source *File, const View &Other) const;
   /// The outermost branch on the way to \p Place that is not taken.
   std::optional<Spot> obstacle(Spot Place) const;
   /// The names in the #include lines that are reached.

@@ -149,8 +149,7 @@ public:
           auto &[Found, Ledger] = *Made;
           Store.store(keyOf(Groups[Misses[I]], Focus),
                       Product::seal(pack(Found), {}));
-          Store.store(LedgerKeys[Misses[I]],
-                      Product::seal(std::move(Ledger), {}));
+          Store.store(LedgerKeys[Misses[I]], Product::seal(Ledger, {}));
           Results[Misses[I]] = std::move(Found);
         });
     for (const auto &[Index, Cause] : Deaths)

@@ -52,20 +52,21 @@ size_t Parsing::familySize(size_t Jobs) const {
 /// Precompiling takes as long as two or three parses of the same text, of which
 /// a family makes one. If few files have changed, it is the next runs that
 /// gain.
-bool Parsing::pays(ArrayRef<Job *> Users, size_t FamilySize) {
+bool Parsing::pays(ArrayRef<Job *> Users, size_t Round) {
   const bool IsEditing = Parses <= 2 && Store.canStore();
   const Prelude &Start = Users[0]->Start;
-  // Headers, device sides and guesses come later, in families of their own.
-  const unsigned Asking = Demand[cacheKeyOf(Start)] += Users.size();
-  if (Start.Extras.size() <= 1 || Start.Extras.back() == ThrustExtra)
-    return IsEditing ||
-           (Start.Extras.size() <= 1 ? Asking > 1 : Users.size() > 3);
   size_t Reads = 0;
   std::vector<Job> All;
   append_range(All, make_pointee_range(Users));
   for (const std::vector<size_t> &Alike : withSameFlags(All))
-    Reads += divideCeil(Alike.size(), FamilySize);
-  return IsEditing || Reads > 2;
+    Reads += divideCeil(Alike.size(), familySize(Round));
+  // Headers, device sides and guesses come later, in families of their own.
+  const bool IsFirstRound = Parses == Round;
+  const unsigned Asking = Demand[cacheKeyOf(Start)] +=
+      IsFirstRound ? Users.size() : Reads;
+  return IsEditing || (Start.Extras.size() <= 1             ? Asking > 1
+                       : Start.Extras.back() == ThrustExtra ? Users.size() > 3
+                                                            : Reads > 2);
 }
 
 /// Gives each job the longest prelude that is at hand, or that pays.
@@ -85,7 +86,7 @@ std::vector<Prelude> Parsing::choosePreludes(MutableArrayRef<Job> Jobs) {
         continue;
       if (std::optional<Product> Found = Store.find(Key))
         Preludes[Key] = std::move(*Found);
-      else if (pays(All, familySize(Jobs.size())))
+      else if (pays(All, Jobs.size()))
         Wanted.push_back(All[0]->Start);
       else if (Length > 1)
         for (Job *Work : All)
@@ -103,18 +104,22 @@ void Parsing::precompileFor(MutableArrayRef<Job> Jobs) {
                [](size_t) { return "the common headers"; }),
       [&](size_t I) {
         Stopwatch Cost(Asked.Profile, "precompile a prelude");
-        std::vector<Dependency> Needs;
-        std::string Bytes = precompile(Wanted[I], Needs);
-        return Product::seal(std::move(Bytes), Needs);
+        std::string Sealed = precompile(Wanted[I], Memory::Leak);
+        // The cache is quicker than the pipe.
+        if (!Sealed.empty() && Store.tryStore(cacheKeyOf(Wanted[I]), Sealed))
+          Sealed.clear();
+        return Sealed;
       },
       [&](size_t I, Expected<std::string> Sealed) {
         // Without it each file parses the prelude, and reports what is wrong.
         Product &Made = Preludes[cacheKeyOf(Wanted[I])];
         if (!Sealed)
           return consumeError(Sealed.takeError());
-        Product Fresh = Product::open(*Sealed).value_or(Product());
-        if (Fresh.Bytes.empty())
+        if (Sealed->empty()) {
+          Made = Store.find(cacheKeyOf(Wanted[I])).value_or(Product());
           return;
+        }
+        Product Fresh = Product::open(*Sealed).value_or(Product());
         Store.store(cacheKeyOf(Wanted[I]), *Sealed);
         // Mapped from a file, it costs a worker only the pages that it reads.
         if (auto Mapped = expectedToOptional(Room.get(Room.put(Fresh.Bytes))))

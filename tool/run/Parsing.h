@@ -34,7 +34,8 @@ public:
 
 private:
   size_t familySize(size_t Jobs) const;
-  bool pays(llvm::ArrayRef<Job *> Users, size_t FamilySize);
+  /// \p Round is the number of jobs in hand.
+  bool pays(llvm::ArrayRef<Job *> Users, size_t Round);
   std::vector<Prelude> choosePreludes(llvm::MutableArrayRef<Job> Jobs);
   void precompileFor(llvm::MutableArrayRef<Job> Jobs);
   std::vector<Family> plan(llvm::ArrayRef<Job> Jobs) const;

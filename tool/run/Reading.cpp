@@ -20,14 +20,18 @@ const View &Reading::view(const Toolchain &Tools) const {
   return *HostView;
 }
 
+const View &Reading::deviceView(const Toolchain &Tools) const {
+  if (!DeviceView)
+    DeviceView.emplace(*File, Setting{How.Lang, How.Macros, How.Withheld, true},
+                       Tools);
+  return *DeviceView;
+}
+
 bool Reading::shows(const CopyCall &Call, const Toolchain &Tools) const {
   if ((Call.In == &File->source() && Spot::of(Call).Within == TopLevel) ||
       view(Tools).holds(Call))
     return true;
-  if (Device.hasModule() && !DeviceView)
-    DeviceView.emplace(*File, Setting{How.Lang, How.Macros, How.Withheld, true},
-                       Tools);
-  return DeviceView && DeviceView->holds(Call);
+  return Device.hasModule() && deviceView(Tools).holds(Call);
 }
 
 void Reader::readAll(ArrayRef<Task> Tasks) {
@@ -145,23 +149,28 @@ void Reader::parseHostSides(const Batch &All) {
   }
 }
 
+bool Reader::deviceSideMayMatter(const Reading &Each) {
+  const View &Host = Each.view(Sources.Tools);
+  const View &Device = Each.deviceView(Sources.Tools);
+  bool IsNew = any_of(Each.File->Calls, [&](const CopyCall &Call) {
+    return Device.holds(Call) && !Host.holds(Call);
+  });
+  for (const Source *Read : Each.File->Reads.Files)
+    if (Read->Shows.Features & MayHoldFinding &&
+        (Read->Shows.uses("__CUDA_ARCH__") || Host.differsIn(Read, Device)))
+      IsNew |= ReadForDevice.insert(Read).second || Each.Role == Reading::Entry;
+  // A pitch matters in any kernel, and a named file's may come from another.
+  return IsNew || HasRows || Each.File->File.Named || !Sources.Asked.Shortcuts;
+}
+
 void Reader::parseDeviceSides(const Batch &All) {
   std::vector<Job> Jobs;
   Batch Owners;
-  // A pitch matters in any kernel, and a named file's may come from another.
   HasRows |= any_of(
       All, [](const Reading *Each) { return Each->Host.Links.MakesRows; });
-  auto MayMatter = [&](const Reading &Each) {
-    bool IsNew = false;
-    for (const Source *Read : Each.File->Reads.Files)
-      if (Read->Shows.Features & MayHoldFinding)
-        IsNew |= ReadForDevice.insert(Read).second;
-    return IsNew || HasRows || Each.File->File.Named ||
-           Each.Role != Reading::First || !Sources.Asked.Shortcuts;
-  };
   for (Reading *Each : All)
     if (Each->Host.hasModule() && Each->Host.TestsArchitecture &&
-        MayMatter(*Each)) {
+        deviceSideMayMatter(*Each)) {
       Jobs.emplace_back(Each->Work).Architecture = DeviceArchitecture;
       Owners.push_back(Each);
     }

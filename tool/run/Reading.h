@@ -28,6 +28,7 @@ struct Reading : Sides {
       : File(&File), How(std::move(How)), Role(Role) {}
 
   const View &view(const Toolchain &Tools) const;
+  const View &deviceView(const Toolchain &Tools) const;
   bool shows(const CopyCall &Call, const Toolchain &Tools) const;
 
   const Unit *File;
@@ -61,6 +62,7 @@ private:
 
   void read(llvm::ArrayRef<const Task *> Files);
   void parseHostSides(const Batch &All);
+  bool deviceSideMayMatter(const Reading &Each);
   void parseDeviceSides(const Batch &All);
   void dropHarmfulMacros(const Batch &All);
   void guess(const Batch &Known);

@@ -22,13 +22,15 @@ static void appendNumber(std::string &Bytes, uint64_t Number) {
   support::endian::write64le(&Bytes[Bytes.size() - sizeof Number], Number);
 }
 
-std::string Product::seal(std::string Bytes,
+std::string Product::seal(StringRef Bytes,
                           const std::vector<Dependency> &Needs) {
-  size_t Size = Bytes.size();
-  Bytes += pack(Needs);
-  appendNumber(Bytes, Size);
-  appendNumber(Bytes, hashOf(Bytes));
-  return Bytes;
+  const std::string Listed = pack(Needs);
+  std::string Sealed;
+  Sealed.reserve(Bytes.size() + Listed.size() + 2 * sizeof(uint64_t));
+  Sealed.append(Bytes).append(Listed);
+  appendNumber(Sealed, Bytes.size());
+  appendNumber(Sealed, hashOf(Sealed));
+  return Sealed;
 }
 
 static std::optional<uint64_t> takeLastNumber(StringRef &Bytes) {
@@ -126,6 +128,11 @@ void Cache::store(StringRef Key, StringRef Sealed) {
     if (!std::exchange(Warned, true))
       warnOnce("cannot write to the cache " + Cause);
   }
+}
+
+bool Cache::tryStore(StringRef Key, StringRef Sealed) {
+  return canStore() &&
+         !errorToBool(replaceFile(pathOf(keyNow(Key)), Sealed, Sync::No));
 }
 
 void Cache::prune() {

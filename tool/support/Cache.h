@@ -31,7 +31,7 @@ struct Product {
   std::shared_ptr<const void> Owner;
 
   /// One string that holds both, begins with the bytes, and ends in a checksum.
-  static std::string seal(std::string Bytes,
+  static std::string seal(llvm::StringRef Bytes,
                           const std::vector<Dependency> &Needs);
   /// The result points into \p Sealed.
   static std::optional<Product> open(llvm::StringRef Sealed);
@@ -49,6 +49,8 @@ public:
   /// What was stored under \p Key, if all that it needs is as it was.
   std::optional<Product> find(llvm::StringRef Key);
   void store(llvm::StringRef Key, llvm::StringRef Sealed);
+  /// The same in a worker, which leaves any warning to the main process.
+  bool tryStore(llvm::StringRef Key, llvm::StringRef Sealed);
   /// Drops the entries used longest ago, down to the size cap.
   void prune();
   bool canStore();
