@@ -16,7 +16,7 @@ target_precompile_headers(CudaTidyCore PRIVATE
 add_subdirectory(frontend/fortran)
 
 file(GLOB lower_sources CONFIGURE_DEPENDS frontend/clang/*.cpp)
-add_library(CudaTidyLower STATIC ${lower_sources} tidy/NoLint.cpp)
+add_library(CudaTidyLower STATIC ${lower_sources} tidy/NoLint.cpp tidy/Review.cpp)
 target_link_libraries(CudaTidyLower PUBLIC CudaTidyCore)
 target_precompile_headers(CudaTidyLower PRIVATE
   <clang/AST/ASTContext.h> <clang/AST/Attr.h> <clang/AST/DeclTemplate.h>

@@ -5,12 +5,10 @@
 #include "diagnose/Check.h"
 #include "frontend/clang/Lower.h"
 #include "link/Digesting.h"
-#include "tidy/NoLint.h"
-#include "tidy/Reparse.h"
+#include "tidy/Review.h"
 #include "clang/ASTMatchers/ASTMatchFinder.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
-#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/YAMLParser.h"
 #if LLVM_VERSION_MAJOR < 22
 #include "clang-tidy/ClangTidyModuleRegistry.h"
@@ -21,43 +19,21 @@ using namespace clang::ast_matchers;
 
 namespace cudatidy {
 
-Reparsed (*Reparse)(ASTContext &) = nullptr;
-SharedModules (*Neighbours)(StringRef) = nullptr;
-
 namespace {
 
 AST_MATCHER(NamedDecl, mayStartFinding) {
   return Node.getIdentifier() && api::isRelevantIdentifier(Node.getName());
 }
 
-/// clang-tidy itself heeds only the comments at a warning's own place.
-bool isSilencedInWrapper(const Finding &F, const ir::Module &M) {
-  return llvm::any_of(M.Files, [&](const SourceFile &File) {
-    return File.Path == F.InWrapper.At.Path &&
-           isSuppressed(File.Text, F.InWrapper.At.Offset, F.Check);
-  });
-}
-
-/// \p Own, and those of \p Others that are linked to it.
-std::vector<const ir::Module *> groupOf(const ir::Module &Own,
-                                        const SharedModules &Others) {
-  if (Others.empty())
-    return {&Own};
-  std::vector<const ir::Module *> All = {&Own}, Group;
-  for (const auto &Each : Others)
-    All.push_back(Each.get());
-  const auto Outlines = llvm::map_to_vector<0>(
-      All, [](const ir::Module *M) { return ir::outlineOf(*M); });
-  const auto Groups = ir::linkGroups(llvm::to_vector_of<const ir::Outline *>(
-      llvm::make_pointer_range(Outlines)));
-  for (size_t Member : Groups.front())
-    Group.push_back(All[Member]);
-  return Group;
-}
-
 /// As dlsym takes it.
 AST_MATCHER(StringLiteral, spellsCall) {
   return Node.isOrdinary() && api::isKnownFunction(Node.getString());
+}
+
+Verdict judgeAlone(Review Asked) {
+  const Lowered Own = Asked.Lower();
+  std::string Ledger;
+  return Asked.judge(Own, Own.Module.get(), Ledger);
 }
 
 class CudaCheck;
@@ -88,8 +64,9 @@ public:
         Shared(sessionOf(Context)) {
     Shared->Checks.push_back(this);
     for (const OptionInfo &Each : Info.Options)
-      Values[Each.Name] = Each.IsSwitch ? readSwitch(Each)
-                                        : Options.get(Each.Name, Each.Default);
+      Values[Each.Name.str()] = Each.IsSwitch
+                                    ? readSwitch(Each)
+                                    : Options.get(Each.Name, Each.Default);
   }
   ~CudaCheck() override { llvm::erase(Shared->Checks, this); }
 
@@ -97,9 +74,9 @@ public:
     for (const OptionInfo &Each : Info.Options) {
       if (Each.IsSwitch)
         Options.store(Out, Each.Name,
-                      StringRef(Values[Each.Name] ? "true" : "false"));
+                      StringRef(Values[Each.Name.str()] ? "true" : "false"));
       else
-        Options.store(Out, Each.Name, Values[Each.Name]);
+        Options.store(Out, Each.Name, Values[Each.Name.str()]);
     }
   }
 
@@ -149,39 +126,28 @@ public:
   void onEndOfTranslationUnit() override {
     if (Shared->Checks.front() != this || !Shared->Context)
       return;
+    Review Asked;
+    Asked.Path = mainPath().str();
+    if (HostProgram.Reparse)
+      Asked.Lower = HostProgram.Reparse(*Shared->Context);
     DiagnosticsEngine &Errors = Shared->Context->getDiagnostics();
-    const SharedModules Linked =
-        Neighbours ? Neighbours(mainPath()) : SharedModules();
-    Shared->HasSites |= !Linked.empty();
-    auto [Lowered, HasErrors] =
-        Reparse ? Reparse(*Shared->Context) : Reparsed();
-    if (!Lowered) {
-      if (!(Lowered = lowerOwnAst()))
-        return;
-      HasErrors = Errors.hasErrorOccurred();
-    } else if (Errors.hasFatalErrorOccurred()) {
-      // clangd would show nothing that follows a missing header.
+    // clangd would show nothing that follows a missing header.
+    if (Asked.Lower && Errors.hasFatalErrorOccurred())
       Errors.Reset(/*soft=*/true);
-    }
-    Settings Config;
-    Config.IsEnabled = [&](StringRef Check, StringRef) { return find(Check); };
-    Config.Option = [&](StringRef Check, StringRef Option,
-                        StringRef) -> std::optional<int64_t> {
-      const CudaCheck *Owner = find(Check);
-      return Owner ? std::optional(Owner->Values.lookup(Option)) : std::nullopt;
-    };
-    Config.Focus = {Lowered->Path};
-    Report Found = cudatidy::check(groupOf(*Lowered, Linked), Config);
-    for (const Finding &Each : Found.Findings)
-      if (!isSilencedInWrapper(Each, *Lowered) &&
-          llvm::none_of(Linked, [&](const auto &M) {
-            return isSilencedInWrapper(Each, *M);
-          }))
-        find(Each.Check)->show(Each);
-    if (!Found.Unfinished.empty())
-      remark(Found.Unfinished.front().second);
-    else if (HasErrors)
-      remark("it has errors");
+    if (!Asked.Lower && !lowerOwnAst(Asked))
+      return;
+    const SourceManager &Sources = Shared->Context->getSourceManager();
+    Asked.Text = Sources.getBufferData(Sources.getMainFileID()).str();
+    for (const CudaCheck *Each : Shared->Checks)
+      Asked.Checks[Each->Info.Name.str()] = Each->Values;
+
+    const Verdict Said =
+        (HostProgram.Judge ? HostProgram.Judge : judgeAlone)(std::move(Asked));
+    for (const Finding &Each : Said.Findings)
+      if (CudaCheck *Owner = find(Each.Check))
+        Owner->show(Each);
+    if (!Said.WhyPartial.empty())
+      remark(Said.WhyPartial);
   }
 
 private:
@@ -207,8 +173,8 @@ private:
     return Switch.Default;
   }
 
-  /// Null if there is nothing to check.
-  std::unique_ptr<ir::Module> lowerOwnAst() {
+  /// False if there is nothing to check.
+  bool lowerOwnAst(Review &Into) {
     const SourceManager &Sources = Shared->Context->getSourceManager();
     FileManager &Files = Sources.getFileManager();
     FileID Main = Sources.getMainFileID();
@@ -217,18 +183,25 @@ private:
     if (!User) {
       diag(Sources.getLocForStartOfFile(Main), "%0", DiagnosticIDs::Error)
           << toString(User.takeError());
-      return nullptr;
+      return false;
     }
     // The matchers do not know the user's wrappers.
-    if (!Shared->HasSites && User->Path.empty())
-      return nullptr;
+    if (!Shared->HasSites && User->Path.empty() &&
+        !(HostProgram.MayBeLinked && HostProgram.MayBeLinked(Into.Path)))
+      return false;
     LoweringRemarks Remarks;
-    std::unique_ptr<ir::Module> Lowered =
-        lower(*Shared->Context, *User, Shared->Disabled, Remarks);
+    Lowered Own{lower(*Shared->Context, *User, Shared->Disabled, Remarks),
+                Shared->Context->getDiagnostics().hasErrorOccurred(),
+                {}};
     for (const auto &[At, Message] : Remarks.Warnings)
       diag(At, "%0") << Message;
-    ir::digest(*Lowered);
-    return Lowered;
+    for (const SourceFile &File : Own.Module->Files)
+      Into.Reads = hashAll(Into.Reads, File.Text);
+    Into.Lower = [Own = std::move(Own)]() mutable {
+      ir::digest(*Own.Module);
+      return std::move(Own);
+    };
+    return true;
   }
 
   CudaCheck *find(StringRef Check) const {
@@ -267,7 +240,7 @@ private:
     for (const Note &Each : F.Notes)
       if (CharSourceRange At = rangeOf(Each.At); At.isValid())
         diag(At.getBegin(), "%0", DiagnosticIDs::Note) << Each.Message;
-      else if (Neighbours)
+      else if (HostProgram.MayBeLinked)
         diag(Range.getBegin(), "%0:%1: %2", DiagnosticIDs::Note)
             << Each.At.Path << Each.At.Line << Each.Message;
   }
@@ -282,7 +255,7 @@ private:
 
   const CheckInfo &Info;
   std::shared_ptr<Session> Shared;
-  llvm::StringMap<int64_t> Values;
+  std::map<std::string, int64_t> Values;
 };
 
 class CudaModule : public tidy::ClangTidyModule {

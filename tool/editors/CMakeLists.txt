@@ -5,7 +5,7 @@ if(NOT LLVM_VERSION_MAJOR EQUAL 22 OR NOT EXISTS ${LLVM_LIBRARY_DIR}/libclangdMa
   return()
 endif()
 
-add_library(CudaTidyEditors STATIC Linked.cpp Recover.cpp Translate.cpp)
+add_library(CudaTidyEditors STATIC Background.cpp Carry.cpp Linked.cpp Recover.cpp Relay.cpp Translate.cpp)
 target_link_libraries(CudaTidyEditors PUBLIC CudaTidyTool)
 target_precompile_headers(CudaTidyEditors REUSE_FROM CudaTidyTool)
 

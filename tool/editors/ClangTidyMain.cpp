@@ -37,16 +37,19 @@ private:
 /// those with other errors.
 StringSet<> Accepted, Doubted;
 
-Reparsed recoverAndRemember(ASTContext &Context) {
-  Reparsed Result = recover(Context);
-  Accepted.insert_range(filesWithFalseErrors());
+unique_function<Lowered()> recoverAndRemember(ASTContext &Context) {
+  unique_function<Lowered()> Recover = planRecovery(Context);
+  Lowered Result = Recover ? Recover() : Lowered();
+  Accepted.insert_range(Result.FalselyAccused);
   if (Context.getDiagnostics().hasErrorOccurred() &&
-      filesWithFalseErrors().empty())
+      Result.FalselyAccused.empty())
     for (const auto &Read :
          make_range(Context.getSourceManager().fileinfo_begin(),
                     Context.getSourceManager().fileinfo_end()))
       Doubted.insert(realPath(Read.first.getName()));
-  return Result;
+  if (!Result.Module)
+    return nullptr;
+  return [Result = std::move(Result)]() mutable { return std::move(Result); };
 }
 
 bool isFalseError(const tidy::ClangTidyError &Error) {
@@ -72,7 +75,7 @@ Errors wrapRun(tidy::ClangTidyContext &Context,
                const tooling::CompilationDatabase &Commands,
                ArrayRef<std::string> Files, Disk Base, bool Fix, bool Profile,
                StringRef ProfileFolder, bool Quiet) {
-  Reparse = recoverAndRemember;
+  HostProgram.Reparse = recoverAndRemember;
   Errors Found = realRun(Context, TranslatedDatabase(Commands), Files,
                          std::move(Base), Fix, Profile, ProfileFolder, Quiet);
   erase_if(Found, isFalseError);

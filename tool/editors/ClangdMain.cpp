@@ -1,6 +1,7 @@
 // cuda-tidy-clangd: clangd with our checks built in, that reads nvcc commands.
 #include "clang-tidy/ClangTidyOptions.h"
-#include "editors/Linked.h"
+#include "editors/Background.h"
+#include "editors/Relay.h"
 #include "editors/Seam.h"
 #include "editors/Translate.h"
 #include "report/Pages.h"
@@ -36,7 +37,15 @@ CUDATIDY_SEAM("_ZN5clang6clangd6toJSONERKNS0_24PublishDiagnosticsParamsE",
               json::Value, Publish, const clangd::PublishDiagnosticsParams &);
 CUDATIDY_SEAM("_ZN5clang19PrecompiledPreamble5BuildERKNS_18CompilerInvocationEPKN4llvm12MemoryBufferENS_14PreambleBoundsENS4_18IntrusiveRefCntPtrINS_17DiagnosticsEngineEEENS9_INS4_3vfs10FileSystemEEESt10shared_ptrINS_22PCHContainerOperationsEEbNS4_9StringRefERNS_17PreambleCallbacksE",
               ErrorOr<PrecompiledPreamble>, BuildPreamble, const CompilerInvocation &, const MemoryBuffer *, PreambleBounds, IntrusiveRefCntPtr<DiagnosticsEngine>, IntrusiveRefCntPtr<vfs::FileSystem>, std::shared_ptr<PCHContainerOperations>, bool, StringRef, PreambleCallbacks &);
+CUDATIDY_SEAM("_ZN5clang6clangd16newJSONTransportEP8_IO_FILERN4llvm11raw_ostreamEPS4_bNS0_15JSONStreamStyleE",
+              std::unique_ptr<Transport>, NewTransport, FILE *, raw_ostream &, raw_ostream *, bool, int);
 // clang-format on
+
+std::unique_ptr<Transport> wrapNewTransport(FILE *In, raw_ostream &Out,
+                                            raw_ostream *Mirror, bool Pretty,
+                                            int Style) {
+  return relay(realNewTransport(In, Out, Mirror, Pretty, Style));
+}
 
 ErrorOr<PrecompiledPreamble>
 wrapBuildPreamble(const CompilerInvocation &Invocation,
@@ -48,8 +57,9 @@ wrapBuildPreamble(const CompilerInvocation &Invocation,
   auto Built =
       realBuildPreamble(Invocation, Text, Bounds, Errors, std::move(Disk),
                         std::move(Containers), InMemory, Folder, Events);
-  notePreamble(absolutePath(Invocation.getFrontendOpts().Inputs[0].getFile()),
-               Errors->hasErrorOccurred());
+  const StringRef File = Invocation.getFrontendOpts().Inputs[0].getFile();
+  notePreamble(absolutePath(File), Errors->hasErrorOccurred());
+  background::notePreambleBuilt(realPath(File));
   return Built;
 }
 
@@ -58,6 +68,8 @@ void wrapMangle(const clangd::CommandMangler *Mangler,
                 tooling::CompileCommand &Command, StringRef File) {
   translateForClang(Command, File);
   realMangle(Mangler, Command, File);
+  // With another output clangd builds the AST again, but keeps the preamble.
+  Command.Output += std::to_string(background::rebuilds(realPath(File)));
 }
 
 tidy::ClangTidyOptions wrapTidyOptions(TidyProvider Provider, StringRef File) {
@@ -75,6 +87,21 @@ std::optional<bool> wrapIsFastCheck(StringRef Check) {
   return findCheck(Check) ? true : realIsFastCheck(Check);
 }
 
+/// Whether nvcc would give none of the errors in the AST that was last built on
+/// this thread. It is also the one that publishes them.
+static thread_local bool HasOnlyFalseErrors = false;
+
+static unique_function<Lowered()> beginReview(ASTContext &Context) {
+  HasOnlyFalseErrors = false;
+  return planRecovery(Context);
+}
+
+static Verdict judge(Review Asked) {
+  Verdict Said = background::judge(std::move(Asked));
+  HasOnlyFalseErrors = !Said.FalselyAccused.empty();
+  return Said;
+}
+
 /// An error of the compiler's, and not one that a warning's flag makes.
 static bool isParseError(const json::Value &Each) {
   const json::Object &Diagnostic = *Each.getAsObject();
@@ -88,7 +115,7 @@ static bool isParseError(const json::Value &Each) {
 json::Value wrapPublish(const clangd::PublishDiagnosticsParams &Params) {
   json::Value Message = realPublish(Params);
   json::Array &All = *Message.getAsObject()->getArray("diagnostics");
-  if (!filesWithFalseErrors().empty())
+  if (HasOnlyFalseErrors)
     All = json::Array(make_filter_range(All, std::not_fn(isParseError)));
   for (json::Value &Each : All) {
     json::Object &Diagnostic = *Each.getAsObject();
@@ -111,10 +138,10 @@ std::unique_ptr<char> noRemoteIndex(StringRef, StringRef) {
 } // namespace cudatidy
 
 int main(int Argc, char **Argv) {
-  cudatidy::Reparse = cudatidy::recover;
-  cudatidy::Neighbours = cudatidy::neighboursOf;
+  cudatidy::HostProgram = {cudatidy::beginReview,
+                           cudatidy::background::mayBeLinked, cudatidy::judge};
   const int Status = clangd::clangdMain(Argc, Argv);
   outs().flush();
-  // A search for neighbours may still be using the globals.
+  // A check in the background may still be using the globals.
   sys::Process::Exit(Status, /*NoCleanup=*/true);
 }

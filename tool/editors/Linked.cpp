@@ -1,121 +1,101 @@
 #include "editors/Linked.h"
 #include "ir/Serialize.h"
-#include "project/Neighbours.h"
+#include "link/Twins.h"
+#include "run/LinkIndex.h"
+#include "run/Parsing.h"
+#include "run/Surroundings.h"
 #include "support/Paths.h"
 #include "llvm/Support/FileSystem.h"
-#include <condition_variable>
-#include <thread>
 
 using namespace llvm;
 
 namespace cudatidy {
-namespace {
 
-/// They are analysed at each keystroke.
-constexpr size_t MaxNodes = 60'000;
-constexpr std::chrono::seconds FirstWait(5);
-
-struct Found {
-  SharedModules Modules;
-  sys::TimePoint<> Begun;
-};
-
-struct OpenFile {
-  Options Asked;
-  const Toolchain *Tools = nullptr;
-  Found Last;
-  bool IsSearching = false, IsOutdated = false, WasAwaited = false;
-};
-
-std::mutex Lock;
-std::condition_variable Finished;
-StringMap<OpenFile> Files;
-
-Found search(const std::string &Path, const Options &Asked,
-             const Toolchain &Tools) {
-  Found Result{{}, std::chrono::system_clock::now()};
-  Project Sources(Asked, Tools);
-  const IgnoreRules None;
-  NeighbourFinder Finder(Sources, None);
-  const Unit *Own = Finder.unitOf({Path, projectRoot(Path), true});
-  if (!Own)
-    return Result;
-  size_t Nodes = 0;
-  for (const Unit *Other : Finder.nearest(*Own, Asked.Neighbours)) {
-    const Parsed Read = parseSaved(Sources, *Other);
-    if (!Read.hasModule())
-      continue;
-    std::shared_ptr<const ir::Module> M =
-        cantFail(ir::deserialize(Read.Module, Read.Owner));
-    size_t Size = 0;
-    for (const ir::Function &F : M->Functions)
-      Size += F.Facts.Nodes;
-    if (Nodes + Size > MaxNodes)
-      continue;
-    Nodes += Size;
-    Result.Modules.push_back(std::move(M));
+/// The command's flags may differ from the editor's, and its cache goes by
+/// them.
+static std::vector<Parsed> cachedGroup(const Input &File,
+                                       ArrayRef<std::string> Group,
+                                       Cache &Store, const Toolchain &Tools) {
+  std::vector<Parsed> Found;
+  const Options Defaults;
+  Project Sources(Defaults, Tools);
+  Sources.Notes.open(Store, File.Root);
+  for (const std::string &Path : Group) {
+    const std::optional<Unit> Other =
+        Path == File.Path
+            ? std::nullopt
+            : expectedToOptional(Sources.describe({Path, File.Root, false}));
+    if (Parsed Known = Other ? cachedParse(Sources, *Other, Store) : Parsed();
+        Known.hasModule())
+      Found.push_back(std::move(Known));
   }
-  return Result;
+  return Found;
 }
 
-/// With the lock held.
-void start(StringRef Path, OpenFile &File) {
-  File.IsOutdated = true;
-  if (std::exchange(File.IsSearching, true))
+LinkedFiles::LinkedFiles(const std::string &Path, const Options &Asked,
+                         const Toolchain &Tools) {
+  const Input File{Path, projectRoot(Path), true};
+  Cache Store(Cache::defaultFolder(), Asked.CacheBytes);
+  const IndexedLinks Known = indexedLinks(Path, Store);
+  Files = cachedGroup(File, Known.Group, Store, Tools);
+
+  Project Sources(Asked, Tools);
+  Sources.Notes.open(Store, File.Root);
+  const IgnoreRules None;
+  NeighbourFinder Finder(Sources, None);
+  const Unit *Own = Finder.unitOf(File);
+  if (!Own)
     return;
-  std::thread([Path = Path.str(), &File] {
-    std::unique_lock Hold(Lock);
-    while (std::exchange(File.IsOutdated, false)) {
-      const Options Asked = File.Asked;
-      const Toolchain &Tools = *File.Tools;
-      Hold.unlock();
-      Found Fresh = search(Path, Asked, Tools);
-      Hold.lock();
-      File.Last = std::move(Fresh);
-    }
-    File.IsSearching = false;
-    Finished.notify_all();
-  }).detach();
+  for (const Unit *Other : Finder.nearest(*Own, Asked.Neighbours)) {
+    auto IsIt = [&](const Parsed &Each) {
+      return Each.Links.Path == Other->File.Path;
+    };
+    if (any_of(Files, IsIt) || wasLeftOut(*Other, Known.Scope, Sources))
+      continue;
+    if (Parsed Read = parseSaved(Sources, *Other, Store); Read.hasModule())
+      Files.push_back(std::move(Read));
+  }
 }
 
 /// A date in the future is no sign of a change.
-bool hasChanged(const Found &Last) {
-  for (const auto &M : Last.Modules)
-    for (const SourceFile &Read : M->Files)
+bool LinkedFiles::haveChanged() const {
+  StringSet<> Asked;
+  for (const Parsed &Each : Files)
+    for (const std::string &Path : Each.Links.Files)
       if (sys::fs::file_status Now;
-          !sys::fs::status(Read.Path, Now) &&
-          Now.getLastModificationTime() > Last.Begun &&
+          Asked.insert(Path).second && !sys::fs::status(Path, Now) &&
+          Now.getLastModificationTime() > Begun &&
           Now.getLastModificationTime() < std::chrono::system_clock::now())
         return true;
   return false;
 }
 
-} // namespace
+Verdict LinkedFiles::judge(const Review &Asked, const Lowered &Own,
+                           std::string &Ledger) const {
+  if (!Own.Module)
+    return Asked.judge(Own, {}, Ledger);
+  const ir::Outline OwnLinks = ir::outlineOf(*Own.Module);
+  std::vector<const ir::Outline *> Outlines = {&OwnLinks};
+  for (const Parsed &Each : Files)
+    Outlines.push_back(&Each.Links);
+  std::vector<size_t> Members = ir::linkGroups(Outlines).front();
+  // As the command has them.
+  sort(Members, [&](size_t A, size_t B) {
+    return Outlines[A]->Path < Outlines[B]->Path;
+  });
 
-void refreshNeighbours(StringRef Path, const Options &Asked,
-                       const Toolchain &Tools) {
-  const std::string Real = realPath(Path);
-  std::lock_guard Hold(Lock);
-  OpenFile &File = Files[Real];
-  File.Asked = Asked;
-  File.Tools = &Tools;
-  start(Real, File);
-}
-
-SharedModules neighboursOf(StringRef Path) {
-  std::unique_lock Hold(Lock);
-  auto Entry = Files.find(Path);
-  if (Entry == Files.end())
-    return {};
-  OpenFile &File = Entry->second;
-  if (!std::exchange(File.WasAwaited, true))
-    Finished.wait_for(Hold, FirstWait, [&] { return !File.IsSearching; });
-  if (!hasChanged(File.Last))
-    return File.Last.Modules;
-  // What they say may be wrong by now.
-  if (!File.IsSearching)
-    start(Path, File);
-  return {};
+  std::vector<std::unique_ptr<ir::Module>> Loaded;
+  std::vector<const ir::Module *> Group;
+  ir::Twins Inlines;
+  for (size_t Member : Members) {
+    if (Member) {
+      const Parsed &Read = Files[Member - 1];
+      Inlines.fold(*Loaded.emplace_back(
+          cantFail(ir::deserialize(Read.Module, Read.Owner))));
+    }
+    Group.push_back(Member ? Loaded.back().get() : Own.Module.get());
+  }
+  return Asked.judge(Own, Group, Ledger);
 }
 
 } // namespace cudatidy

@@ -1,4 +1,4 @@
-// The modules of an open file's neighbours, kept up to date in the background.
+// The files that are linked to an open one, as they are saved.
 #ifndef CUDATIDY_EDITORS_LINKED_H
 #define CUDATIDY_EDITORS_LINKED_H
 
@@ -6,12 +6,23 @@
 
 namespace cudatidy {
 
-/// Starts to look for them again. \p Path is absolute, with its links.
-void refreshNeighbours(llvm::StringRef Path, const Options &Asked,
-                       const Toolchain &Tools);
+class LinkedFiles {
+public:
+  LinkedFiles() = default;
+  /// Parses the nearest, and takes the rest of the program from the cache of a
+  /// run on its folder. \p Path is a real one.
+  LinkedFiles(const std::string &Path, const Options &Asked,
+              const Toolchain &Tools);
 
-/// The last ones found for the real \p Path. Only the first call waits.
-SharedModules neighboursOf(llvm::StringRef Path);
+  /// Whether one of them, or a header of theirs, has been saved since.
+  bool haveChanged() const;
+  Verdict judge(const Review &Asked, const Lowered &Own,
+                std::string &Ledger) const;
+
+private:
+  std::vector<Parsed> Files;
+  llvm::sys::TimePoint<> Begun = std::chrono::system_clock::now();
+};
 
 } // namespace cudatidy
 

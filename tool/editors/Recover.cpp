@@ -25,7 +25,6 @@ struct OpenFile {
 
 std::mutex Lock;
 StringMap<OpenFile> Files;
-thread_local std::vector<std::string> FalselyAccused;
 
 /// Kept in the command's cache, so that it is seldom made.
 Product preludeFor(const Prelude &Start) {
@@ -78,10 +77,31 @@ Parsed parseBest(OpenFile &File, StringRef Text) {
   return std::move(Result);
 }
 
+Lowered recover(const std::string &Path, OpenFile File, StringRef Text) {
+  Parsed Result = parseBest(File, Text);
+  if (std::lock_guard Hold(Lock); Files[Path].Known == File.Known)
+    Files[Path].Best = File.Best;
+  if (!Result.hasModule())
+    return {nullptr, true, {}};
+  const bool MayHideErrors = Result.ExcusedErrors || File.Best->BothTargets;
+  if (Result.ErrorCount || !Result.Missing.empty() || MayHideErrors)
+    Result.UserFiles.clear();
+  return {cantFail(ir::deserialize(Result.Module, Result.Owner)),
+          Result.ErrorCount > 0, std::move(Result.UserFiles)};
+}
+
 } // namespace
 
-Parsed parseSaved(const Project &Sources, const Unit &File) {
-  Cache Store(Cache::defaultFolder(), Options().CacheBytes);
+Parsed cachedParse(const Project &Sources, const Unit &File, Cache &Store) {
+  return tryWays(Sources, File,
+                 [&](const Job &Work) {
+                   return Parsed::from(Store.find(cacheKeyOf(Work)))
+                       .value_or(Parsed());
+                 })
+      .second;
+}
+
+Parsed parseSaved(const Project &Sources, const Unit &File, Cache &Store) {
   return tryWays(Sources, File,
                  [&](const Job &Work) {
                    if (std::optional<Parsed> Known =
@@ -108,8 +128,7 @@ void notePreamble(StringRef Path, bool HasErrors) {
   Files[Path].PreambleHasErrors = HasErrors;
 }
 
-Reparsed recover(clang::ASTContext &Context) {
-  FalselyAccused.clear();
+unique_function<Lowered()> planRecovery(clang::ASTContext &Context) {
   const clang::SourceManager &Sources = Context.getSourceManager();
   clang::FileID Main = Sources.getMainFileID();
   SmallString<256> Name(Sources.getFileEntryRefForID(Main)->getName());
@@ -127,21 +146,7 @@ Reparsed recover(clang::ASTContext &Context) {
   if (!File.Known ||
       !(File.PreambleHasErrors || (HasErrors && File.SavedHasErrors)))
     return {};
-
-  Parsed Result = parseBest(File, Text);
-  Hold.lock();
-  if (Files[Path].Known == File.Known)
-    Files[Path].Best = File.Best;
-  Hold.unlock();
-  if (!Result.hasModule())
-    return {};
-  bool MayHideErrors = Result.ExcusedErrors || File.Best->BothTargets;
-  if (!Result.ErrorCount && Result.Missing.empty() && !MayHideErrors)
-    FalselyAccused = Result.UserFiles;
-  return {cantFail(ir::deserialize(Result.Module, Result.Owner)),
-          Result.ErrorCount > 0};
+  return [Path, File, Text = Text.str()] { return recover(Path, File, Text); };
 }
-
-ArrayRef<std::string> filesWithFalseErrors() { return FalselyAccused; }
 
 } // namespace cudatidy

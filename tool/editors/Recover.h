@@ -4,7 +4,7 @@
 #define CUDATIDY_EDITORS_RECOVER_H
 
 #include "project/Project.h"
-#include "tidy/Reparse.h"
+#include "tidy/Review.h"
 
 namespace cudatidy {
 
@@ -24,13 +24,12 @@ void noteDescription(llvm::StringRef Path, std::shared_ptr<Description> Known);
 void notePreamble(llvm::StringRef Path, bool HasErrors);
 
 /// The command's parse of a file as it is on disk, through its cache.
-Parsed parseSaved(const Project &Sources, const Unit &File);
+Parsed parseSaved(const Project &Sources, const Unit &File, Cache &Store);
+/// The same, but with no module unless the cache has it.
+Parsed cachedParse(const Project &Sources, const Unit &File, Cache &Store);
 
-Reparsed recover(clang::ASTContext &Context);
-
-/// The files of the last translation unit on this thread, if all its errors
-/// came of Clang not being nvcc. They have their real paths.
-llvm::ArrayRef<std::string> filesWithFalseErrors();
+/// For Host::Reparse. The result needs the AST no more.
+llvm::unique_function<Lowered()> planRecovery(clang::ASTContext &Context);
 
 } // namespace cudatidy
 

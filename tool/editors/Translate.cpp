@@ -1,5 +1,5 @@
 #include "editors/Translate.h"
-#include "editors/Linked.h"
+#include "editors/Background.h"
 #include "parse/Parse.h"
 #include "project/ClangFlags.h"
 #include "project/Project.h"
@@ -142,8 +142,8 @@ Expected<Words> translate(const CompileCommand &Command, StringRef File,
   // The editor knows the file by the name that it gave, links and all.
   Translated.back() = File.str();
   restoreWarnings(Translated, Line, File);
-  if (Neighbours && !isHeader(File))
-    refreshNeighbours(File, Known->Asked, Tools);
+  if (HostProgram.MayBeLinked && !isHeader(File))
+    background::findLinks(Real, Known->Asked, Tools);
   Known->File = std::move(*Described);
   noteDescription(File, Sources.mayHoldFinding(Known->File) ? Known : nullptr);
   return Translated;

@@ -32,13 +32,8 @@ def start(server: str, path: Path, settings: Path, removed: list[str]) -> Sessio
     return Session(["env", f"XDG_CONFIG_HOME={settings}", server], path)
 
 
-def cpu_seconds(session: Session) -> float:
-    # Linux names the CPU clock of another process, ended threads included, by this number.
-    return time.clock_gettime((~session.process.pid << 3) | 2)
-
-
 def measure(server: str, path: Path, edits: int, scratch: Path) -> list[tuple[float, float]]:
-    """The median wall and CPU seconds of an edit, without the checks and with them."""
+    """The median seconds from an edit to its first and its final diagnostics, without the checks and with them."""
     sessions = [start(server, path, scratch / "without", ["cuda-*"]), start(server, path, scratch / "with", [])]
     samples: list[list[tuple[float, float]]] = [[], []]
     for session in sessions:
@@ -46,12 +41,14 @@ def measure(server: str, path: Path, edits: int, scratch: Path) -> list[tuple[fl
     # The two servers take turns, so that a busy machine slows both alike.
     for number in range(edits):
         for session, times in zip(sessions, samples):
-            wall, cpu = time.perf_counter(), cpu_seconds(session)
-            session.edit(session.text + f"\nint typed{number};")
-            times.append((time.perf_counter() - wall, cpu_seconds(session) - cpu))
+            begun = time.perf_counter()
+            session.type(session.text + f"\nint typed{number};")
+            first = time.perf_counter() - begun
+            session.settle()
+            times.append((first, time.perf_counter() - begun))
     for session in sessions:
         session.close()
-    return [(statistics.median(w for w, _ in times), statistics.median(c for _, c in times)) for times in samples]
+    return [(statistics.median(a for a, _ in times), statistics.median(b for _, b in times)) for times in samples]
 
 
 def main() -> None:
@@ -60,11 +57,11 @@ def main() -> None:
     parser.add_argument("--edits", type=int, default=21)
     parser.add_argument("files", nargs="+", type=Path)
     asked = parser.parse_args()
-    print("CPU ms without       with  CPU ratio  wall ratio  file")
+    print("ms without    with   ratio  all findings  file")
     for path in asked.files:
         with tempfile.TemporaryDirectory() as scratch:
-            (wall, cpu), (our_wall, our_cpu) = measure(asked.server, path, asked.edits, Path(scratch))
-        print(f"{cpu * 1e3:14.1f}{our_cpu * 1e3:11.1f}{our_cpu / cpu:11.2f}{our_wall / wall:12.2f}  {path}")
+            (stock, _), (first, final) = measure(asked.server, path, asked.edits, Path(scratch))
+        print(f"{stock * 1e3:10.1f}{first * 1e3:8.1f}{first / stock:8.2f}{final * 1e3:14.1f}  {path}")
 
 
 if __name__ == "__main__":

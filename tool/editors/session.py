@@ -19,6 +19,8 @@ class Session:
         self.text = path.read_text(errors="replace")
         self.version = 0
         self.requests = 0
+        self.reported: int | None = None
+        self.latest: list[Json] = []
         wanted = {
             "publishDiagnostics": {"relatedInformation": True},
             "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}}},
@@ -29,15 +31,27 @@ class Session:
     def open(self) -> list[Json]:
         document = {"uri": self.uri, "languageId": "cuda-cpp", "version": 0, "text": self.text}
         self.notify("textDocument/didOpen", {"textDocument": document})
-        return self.diagnostics()
+        self.first_report()
+        return self.settle()
 
     def edit(self, text: str) -> list[Json]:
+        self.type(text)
+        return self.settle()
+
+    def type(self, text: str) -> list[Json]:
+        """The first diagnostics for the text, which may come before our checks have finished."""
         self.text = text
         self.version += 1
         change = {"textDocument": {"uri": self.uri, "version": self.version}, "contentChanges": [{"text": text}]}
         # Asking for diagnostics skips clangd's wait for the next keystroke.
         self.notify("textDocument/didChange", {**change, "wantDiagnostics": True})
-        return self.diagnostics()
+        return self.first_report()
+
+    def settle(self) -> list[Json]:
+        # The first waits for the AST, and the second for our checks of it.
+        for _ in range(2):
+            self.request("sync", {})
+        return self.latest
 
     def close(self) -> int:
         self.request("shutdown", {})
@@ -45,12 +59,10 @@ class Session:
         signal.alarm(0)
         return self.process.wait(PATIENCE_SECONDS)
 
-    def diagnostics(self) -> list[Json]:
-        while True:
-            message = self.receive()
-            is_report = message.get("method") == "textDocument/publishDiagnostics"
-            if is_report and message["params"].get("version") == self.version:
-                return list(message["params"]["diagnostics"])
+    def first_report(self) -> list[Json]:
+        while self.reported != self.version:
+            self.receive()
+        return self.latest
 
     def request(self, method: str, params: Json) -> Any:
         self.requests += 1
@@ -76,4 +88,7 @@ class Session:
         if not header:
             raise SystemExit(f"the server ended with status {self.process.wait()}")
         self.process.stdout.readline()
-        return dict(json.loads(self.process.stdout.read(int(header.split(b":")[1]))))
+        message = dict(json.loads(self.process.stdout.read(int(header.split(b":")[1]))))
+        if message.get("method") == "textDocument/publishDiagnostics" and message["params"]["uri"] == self.uri:
+            self.reported, self.latest = message["params"].get("version"), message["params"]["diagnostics"]
+        return message

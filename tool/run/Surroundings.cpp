@@ -1,15 +1,11 @@
 #include "run/Surroundings.h"
-#include "run/LinkIndex.h"
 #include "support/Paths.h"
 
 using namespace llvm;
 
 namespace cudatidy {
 
-/// With such a neighbour, a file would not give what the run on its folder
-/// gave. One from elsewhere that calls CUDA is worth the difference.
-static bool wasLeftOut(const Unit &File, const RunScope &Scope,
-                       Project &Sources) {
+bool wasLeftOut(const Unit &File, const RunScope &Scope, Project &Sources) {
   const std::string &Path = File.File.Path;
   const bool IsOutside =
       !Scope.Paths.empty() && none_of(Scope.Paths, [&](StringRef Each) {

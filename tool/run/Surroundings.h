@@ -3,8 +3,8 @@
 #define CUDATIDY_RUN_SURROUNDINGS_H
 
 #include "project/Neighbours.h"
+#include "run/LinkIndex.h"
 #include "run/Plan.h"
-#include "support/Cache.h"
 
 namespace cudatidy {
 
@@ -14,6 +14,10 @@ struct Surroundings {
   /// The rest of their programs, of use only where the cache has them.
   std::vector<const Unit *> Far;
 };
+
+/// With such a neighbour, a file would not give what the run on its folder
+/// gave. One from elsewhere that calls CUDA is worth the difference.
+bool wasLeftOut(const Unit &File, const RunScope &Scope, Project &Sources);
 
 /// Also marks a task as needed if its neighbours may bring a finding into it.
 Surroundings surround(llvm::MutableArrayRef<Task> Tasks, Project &Sources,

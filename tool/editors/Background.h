@@ -1,0 +1,31 @@
+// Checks open files beside clangd's own work, so that it never waits for long.
+// A verdict that comes late is shown by having clangd build the file again.
+#ifndef CUDATIDY_EDITORS_BACKGROUND_H
+#define CUDATIDY_EDITORS_BACKGROUND_H
+
+#include "editors/Recover.h"
+
+namespace cudatidy::background {
+
+/// Until this is set, as under --check, each verdict is waited for.
+extern void (*Rebuild)(llvm::StringRef Path);
+
+// All of these take real paths, and may be called on any thread.
+
+/// Starts to look for the files that are linked to \p Path.
+void findLinks(llvm::StringRef Path, const Options &Asked,
+               const Toolchain &Tools);
+bool mayBeLinked(llvm::StringRef Path);
+/// The verdict if it is quick, and else what is left of the last one.
+Verdict judge(Review Asked);
+/// Grows with each rebuild that is asked for.
+unsigned rebuilds(llvm::StringRef Path);
+void notePreambleBuilt(llvm::StringRef Path);
+/// Another file may be linked to the one that was saved.
+void noteSave();
+void close(llvm::StringRef Path);
+void waitUntilIdle();
+
+} // namespace cudatidy::background
+
+#endif
