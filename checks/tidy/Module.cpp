@@ -44,6 +44,7 @@ struct Session {
   ASTContext *Context = nullptr;
   DisabledText Disabled;
   bool HasSites = false;
+  llvm::StringMap<FileID> FileIds;
 };
 
 /// clang-tidy and clangd make a file's checks together, on one thread.
@@ -211,12 +212,26 @@ private:
     return Found == Shared->Checks.end() ? nullptr : *Found;
   }
 
-  CharSourceRange rangeOf(const Place &At) const {
+  FileID fileAt(StringRef Path) const {
     SourceManager &Sources = Shared->Context->getSourceManager();
+    auto [Known, IsNew] = Shared->FileIds.try_emplace(Path);
     OptionalFileEntryRef File =
-        Sources.getFileManager().getOptionalFileRef(At.Path);
-    FileID Id = File ? Sources.translateFile(*File) : FileID();
-    if (Id.isInvalid())
+        IsNew ? Sources.getFileManager().getOptionalFileRef(Path)
+              : std::nullopt;
+    if (!File)
+      return Known->second;
+    // A linked file is not in the AST, and a search would load all the
+    // preamble.
+    const bool IsOpenedAnew = HostProgram.MayBeLinked && Path != mainPath();
+    return Known->second = IsOpenedAnew
+                               ? Sources.createFileID(*File, {}, SrcMgr::C_User)
+                               : Sources.translateFile(*File);
+  }
+
+  CharSourceRange rangeOf(const Place &At) const {
+    const SourceManager &Sources = Shared->Context->getSourceManager();
+    const FileID Id = fileAt(At.Path);
+    if (Id.isInvalid() || At.Offset + At.Length > Sources.getFileIDSize(Id))
       return {};
     SourceLocation Begin = Sources.getComposedLoc(Id, At.Offset);
     return CharSourceRange::getCharRange(Begin,
@@ -232,7 +247,8 @@ private:
       Warning << F.Message << Range;
       // A fix that reaches into a linked file cannot be given in part.
       if (llvm::all_of(F.Fix, [&](const Edit &Each) {
-            return rangeOf(Each.At).isValid();
+            return rangeOf(Each.At).isValid() &&
+                   (!HostProgram.MayBeLinked || Each.At.Path == mainPath());
           }))
         for (const Edit &Each : F.Fix)
           Warning << FixItHint::CreateReplacement(rangeOf(Each.At), Each.Text);
@@ -240,9 +256,6 @@ private:
     for (const Note &Each : F.Notes)
       if (CharSourceRange At = rangeOf(Each.At); At.isValid())
         diag(At.getBegin(), "%0", DiagnosticIDs::Note) << Each.Message;
-      else if (HostProgram.MayBeLinked)
-        diag(Range.getBegin(), "%0:%1: %2", DiagnosticIDs::Note)
-            << Each.At.Path << Each.At.Line << Each.Message;
   }
 
   void remark(StringRef Why) {

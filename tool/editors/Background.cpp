@@ -17,7 +17,7 @@ using std::chrono::milliseconds;
 
 /// A check that took no longer is waited for the next time, since a rebuild
 /// would cost more. So is the first, beside which the preamble took seconds.
-constexpr milliseconds Quick(15), LongestWait(200);
+constexpr milliseconds Quick(10), LongestWait(200);
 
 /// Only the file's own thread uses these.
 struct Workbench {

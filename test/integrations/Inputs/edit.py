@@ -12,7 +12,7 @@ def show(title, diagnostics):
     for each in diagnostics:
         print(f"{each['range']['start']['line'] + 1}: severity {each['severity']}: {each.get('code')}: {each['message']}")
         for note in each.get("relatedInformation", []):
-            print(f"note {note['location']['range']['start']['line'] + 1}: {note['message']}")
+            print(f"note {note['location']['range']['start']['line'] + 1}: {note['message']} ({Path(note['location']['uri']).name})")
         if each.get("code", "").startswith("cuda-"):
             print("page", Path(unquote(urlparse(each["codeDescription"]["href"]).path)).read_text().splitlines()[0])
     return [each for each in diagnostics if each["severity"] == 2 and each.get("code", "").startswith("cuda-")]
