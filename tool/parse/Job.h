@@ -64,7 +64,7 @@ struct Job {
   Prelude Start;
   /// Clang flags that leave the prelude as it is.
   std::vector<std::string> Arguments;
-  /// Extras that were taken out of the prelude, and that the file may need.
+  /// Headers that the file may need beside its prelude, and does not include.
   std::vector<std::string> Extras;
   std::vector<InferredHeader> Inferred;
   /// Macros that are undefined again as soon as they are defined.

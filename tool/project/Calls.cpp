@@ -72,6 +72,7 @@ std::vector<CopyCall> findInC(const Source &File, const std::string &Text,
       Found.Offset = Word.Text.data() - Text.data();
       Found.Line = Lines.lineOf(Word.Text);
       Found.IsMacro = is_contained(Macros, Word.Text);
+      Found.IsOfCudaRuntime = !Found.IsMacro && Word.Text.starts_with("cuda");
       Found.IsHip = Word.Text.starts_with("hip");
     }
     if (Word.Text == "{")

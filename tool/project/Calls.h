@@ -13,7 +13,8 @@ struct CopyCall {
   unsigned Offset = 0, Line = 0;
   /// Where the function around it begins; 0 if there is none.
   unsigned FunctionLine = 0;
-  bool IsHip = false, InTemplate = false, IsMacro = false;
+  bool IsHip = false, IsOfCudaRuntime = false, InTemplate = false,
+       IsMacro = false;
 
   using Key = std::pair<const Source *, unsigned>;
   Key key() const { return {In, Offset}; }
@@ -21,7 +22,8 @@ struct CopyCall {
 
 /// The file is for the reader to fill in.
 template <class Archive> void fields(Archive &A, CopyCall &C) {
-  A(C.Offset, C.Line, C.FunctionLine, C.IsHip, C.InTemplate, C.IsMacro);
+  A(C.Offset, C.Line, C.FunctionLine, C.IsHip, C.IsOfCudaRuntime, C.InTemplate,
+    C.IsMacro);
 }
 
 bool isCopyName(llvm::StringRef Name);

@@ -234,6 +234,8 @@ StringRef IncludeFinder::resolve(const Scan::Include &Wanted, StringRef From,
     Inferred = infer(Wanted, From, Result.Files[0]->Path, Root,
                      /*ExactOnly=*/!InSystem.empty());
   if (!Inferred) {
+    if (InSystem.empty())
+      Result.Missing.insert(Wanted.Name);
     if (!InSystem.empty() && Result.SystemHeaders.insert(Wanted.Name).second &&
         !isCompilersHeader(InSystem) && !isStandardCHeader(Wanted.Name))
       Result.Libraries.push_back(InSystem);

@@ -36,6 +36,8 @@ struct Closure {
   /// The real paths of those, and of the headers under the flags' -isystem.
   std::vector<llvm::StringRef> Libraries;
   unsigned Features = 0;
+  /// The names of the headers that are nowhere to be found.
+  llvm::StringSet<> Missing;
   /// Where to keep what is worked out from these files.
   Notebook *Notes = nullptr;
 };

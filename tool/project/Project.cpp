@@ -235,6 +235,25 @@ static bool usesThrustOnHost(const Unit &File, const Setting &How,
          any_of(View(File, How, Tools).includes(), IsThrust);
 }
 
+/// A parse would find that out too, but only at its end, and would begin again.
+static bool getsRuntimeFromMissingHeader(const Unit &File, const Setting &How,
+                                         const Toolchain &Tools) {
+  auto IsRuntime = [](StringRef Name) {
+    return Name.starts_with("cuda_runtime");
+  };
+  if (How.Lang != Language::Cxx || !Tools.Cuda || File.Reads.Missing.empty() ||
+      File.Calls.empty() || any_of(File.Reads.SystemHeaders.keys(), IsRuntime))
+    return false;
+  const View Active(File, How, Tools);
+  return any_of(File.Calls,
+                [&](const CopyCall &Call) {
+                  return Call.IsOfCudaRuntime && Active.holds(Call);
+                }) &&
+         any_of(Active.includes(), [&](StringRef Name) {
+           return File.Reads.Missing.contains(Name);
+         });
+}
+
 Job Project::jobFor(const Unit &File, const Setting &How) const {
   Language Lang = How.Lang;
   const Flags &Given = File.Given;
@@ -264,6 +283,8 @@ Job Project::jobFor(const Unit &File, const Setting &How) const {
     append_range(Start.Extras,
                  std::array{"thrust/device_vector.h", "thrust/host_vector.h",
                             "thrust/sort.h"});
+  if (getsRuntimeFromMissingHeader(File, How, Tools))
+    Work.Extras.emplace_back("cuda_runtime.h");
 
   for (const std::string &Macro : Given.Macros)
     (shapesPrelude(Macro) ? Start.Command : Work.Arguments).push_back(Macro);
@@ -310,6 +331,10 @@ std::optional<Job> Project::retry(const Unit &File, const Setting &How,
   if (!Result.NameClash ||
       (Tried.Start.Lang == Language::Hip && any_of(Result.Errors, IsInToolkit)))
     return std::nullopt;
+  if (!Work.Extras.empty()) {
+    Work.Extras.clear();
+    return Work;
+  }
   // C++17 took `byte`, `size` and `data` from code that uses namespace std.
   auto Standard = find(Work.Start.Command, "-std=gnu++17");
   bool MayGoBack =

@@ -61,9 +61,11 @@ bool Parsing::pays(ArrayRef<Job *> Users, size_t Round) {
   for (const std::vector<size_t> &Alike : withSameFlags(All))
     Reads += divideCeil(Alike.size(), familySize(Round));
   // Headers, device sides and guesses come later, in families of their own.
-  const bool IsFirstRound = Parses == Round;
+  constexpr size_t FewFiles = 8;
+  const bool MayHaveSequels = Parses == Round && (Start.Lang != Language::Cxx ||
+                                                  Users.size() > FewFiles);
   const unsigned Asking = Demand[cacheKeyOf(Start)] +=
-      IsFirstRound ? Users.size() : Reads;
+      MayHaveSequels ? Users.size() : Reads;
   return IsEditing || (Start.Extras.size() <= 1             ? Asking > 1
                        : Start.Extras.back() == ThrustExtra ? Users.size() > 3
                                                             : Reads > 2);
