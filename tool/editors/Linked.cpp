@@ -50,7 +50,7 @@ LinkedFiles::LinkedFiles(const std::string &Path, const Options &Asked,
     auto IsIt = [&](const Parsed &Each) {
       return Each.Links.Path == Other->File.Path;
     };
-    if (any_of(Files, IsIt) || wasLeftOut(*Other, Known.Scope, Sources))
+    if (any_of(Files, IsIt) || wasLeftOut(*Other, Known.Scope))
       continue;
     if (Parsed Read = parseSaved(Sources, *Other, Store); Read.hasModule())
       Files.push_back(std::move(Read));

@@ -5,14 +5,14 @@ using namespace llvm;
 
 namespace cudatidy {
 
-bool wasLeftOut(const Unit &File, const RunScope &Scope, Project &Sources) {
+bool wasLeftOut(const Unit &File, const RunScope &Scope) {
   const std::string &Path = File.File.Path;
   const bool IsOutside =
       !Scope.Paths.empty() && none_of(Scope.Paths, [&](StringRef Each) {
         return isWithin(Path, Each);
       });
   return binary_search(Scope.Covered, Path) ||
-         (IsOutside && !Sources.mayHoldFinding(File));
+         (IsOutside && !(File.Reads.Features & (NamesCuda | NamesHip)));
 }
 
 Surroundings surround(MutableArrayRef<Task> Tasks, Project &Sources,
@@ -35,7 +35,7 @@ Surroundings surround(MutableArrayRef<Task> Tasks, Project &Sources,
     std::vector<const Unit *> Far;
     const IndexedLinks Known = indexedLinks(File.File.Path, Store);
     erase_if(Near, [&](const Unit *Other) {
-      return wasLeftOut(*Other, Known.Scope, Sources);
+      return wasLeftOut(*Other, Known.Scope);
     });
     for (const std::string &Path : Known.Group)
       if (!Excluded.covers(Path, false))

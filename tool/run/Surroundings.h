@@ -17,7 +17,7 @@ struct Surroundings {
 
 /// With such a neighbour, a file would not give what the run on its folder
 /// gave. One from elsewhere that calls CUDA is worth the difference.
-bool wasLeftOut(const Unit &File, const RunScope &Scope, Project &Sources);
+bool wasLeftOut(const Unit &File, const RunScope &Scope);
 
 /// Also marks a task as needed if its neighbours may bring a finding into it.
 Surroundings surround(llvm::MutableArrayRef<Task> Tasks, Project &Sources,
