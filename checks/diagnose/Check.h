@@ -5,7 +5,6 @@
 #include "link/Outline.h"
 #include "model/Finding.h"
 #include <functional>
-#include <set>
 
 namespace cudatidy {
 
@@ -39,8 +38,6 @@ struct Settings {
       Option;
   /// A bit for each DumpKind.
   unsigned Dumps = 0;
-  /// If not empty, the paths of the only modules whose findings are wanted.
-  std::set<std::string> Focus;
   /// Report::Ledger of an earlier check with the same configuration, if any.
   llvm::StringRef Ledger;
 };

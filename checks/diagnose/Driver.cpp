@@ -33,8 +33,8 @@ class Driver {
 public:
   Driver(llvm::ArrayRef<const ir::Module *> Group, const Settings &Config,
          llvm::StringRef Stored)
-      : Group(Group), Shared(Group, semantics::callApi), Code(Shared.Code),
-        Config(Config), Seen(Group, Code),
+      : Shared(Group, semantics::callApi), Code(Shared.Code), Config(Config),
+        Seen(Group, Code),
         Earlier(Shared, Seen.hashDebugMacros(), Config.Dumps ? "" : Stored) {
     if (dumps(DumpIR))
       for (const ir::Module *M : Group) {
@@ -48,9 +48,6 @@ public:
       }
   }
 
-  /// Leaves out the entry points that cannot lead into Settings::Focus. False
-  /// if it is not worth it.
-  bool narrow();
   Report run();
   /// Whether that report is what a run with no ledger gives. If not, its ledger
   /// lacks the runs that must not be spared.
@@ -70,13 +67,10 @@ private:
   void enterAll();
   std::vector<Blame> settle(const Callers *Known);
 
-  llvm::ArrayRef<const ir::Module *> Group;
   engine::Analysis Shared;
   const engine::Program &Code;
   const Settings &Config;
-  Functions Relevant = Code.relevant();
-  /// The functions that narrow() took out of those.
-  llvm::DenseSet<const ir::Function *> LeftOut;
+  const Functions Relevant = Code.relevant();
   /// The entries that have a fault, which points into them.
   std::vector<std::unique_ptr<Entry>> Faulty;
   std::vector<const Suspicion *> Faults;
@@ -133,12 +127,10 @@ std::vector<const Suspicion *> Driver::runFrom(const ir::Function &F,
   std::vector<const Suspicion *> Found;
   if (!Run->Suspicions.empty())
     Found = triage(Run->Events, Run->Suspicions, Config);
-  if (!Found.empty()) {
+  if (!Found.empty())
     Faulty.push_back(std::move(Run));
-    Earlier.addFaulty(F);
-  } else if (!GaveUp) {
+  else if (!GaveUp)
     Earlier.add(F, Goal, std::move(Done), Asked);
-  }
   return Found;
 }
 
@@ -224,31 +216,6 @@ void Driver::enterOnce(const Functions &Wave) {
       enter(*F);
 }
 
-bool Driver::narrow() {
-  if (Config.Focus.empty() || Group.size() == 1 ||
-      Code.size() <= limits::SmallProgram)
-    return false;
-  llvm::SetVector<const ir::Function *> Wanted, InHeaders;
-  for (const ir::Module *M : Group)
-    if (Config.Focus.count(M->Path)) {
-      for (const ir::Function &F : M->Functions)
-        (F.InHeader ? InHeaders : Wanted).insert(&F);
-      for (const ir::Module::Loan &Each : M->Borrowed)
-        InHeaders.insert(Each.Is);
-    }
-  for (size_t I = 0; I < Wanted.size(); ++I)
-    for (const ir::Function *Caller : Code.about(*Wanted[I]).Callers)
-      Wanted.insert(Caller);
-  // With a finding, all would be run again.
-  if (llvm::any_of(Wanted, [&](auto *F) { return Earlier.wasFaulty(*F); }))
-    return false;
-  llvm::erase_if(Relevant, [&](const ir::Function *F) {
-    return !Wanted.contains(F) && !InHeaders.contains(F) &&
-           LeftOut.insert(F).second;
-  });
-  return !LeftOut.empty();
-}
-
 /// Callers go first. What they ran is no entry point, and that is settled
 /// between waves, so the order within one changes nothing.
 void Driver::enterAll() {
@@ -260,7 +227,7 @@ void Driver::enterAll() {
   for (bool Repeats : {false, true}) {
     auto Waits = [&](const ir::Function *F) {
       return Code.about(*F).IsRepeat == Repeats && !Entered.contains(F) &&
-             !Roots.contains(F) && !LeftOut.contains(F);
+             !Roots.contains(F);
     };
     enterOnce(Those([&](const ir::Function *F) {
       return Waits(F) && Code.about(*F).Callers.empty() &&
@@ -369,45 +336,20 @@ Report Driver::run() {
   return std::move(Result);
 }
 
-/// Whether \p Found cites a module in focus, or lies in a file that one reads.
-bool touches(const Finding &Found, llvm::ArrayRef<const ir::Module *> Group,
-             const Settings &Config) {
-  auto Holds = [&](const SourceFile &File) {
-    return File.Path == Found.At.Path;
-  };
-  return llvm::any_of(Found.Notes,
-                      [&](const Note &Each) {
-                        return Config.Focus.count(Each.At.Path);
-                      }) ||
-         llvm::any_of(Group, [&](const ir::Module *M) {
-           return Config.Focus.count(M->Path) && llvm::any_of(M->Files, Holds);
-         });
-}
-
 } // namespace
 
 Report check(llvm::ArrayRef<const ir::Module *> Group, const Settings &Config) {
   Report Result;
   Result.Ledger = Config.Ledger;
-  // Returns whether entry points were left out.
-  auto Run = [&](bool MayNarrow) {
+  llvm::thread(std::optional<unsigned>(StackBytes), [&] {
     for (bool IsFirst = true;; IsFirst = false) {
       Driver Attempt(Group, Config, Result.Ledger);
-      const bool IsNarrow = MayNarrow && Attempt.narrow();
       Result = Attempt.run();
       if (Attempt.isExact())
-        return IsNarrow;
+        return;
       if (!IsFirst)
         Result.Ledger.clear();
     }
-  };
-  llvm::thread(std::optional<unsigned>(StackBytes), [&] {
-    // Where a fault is blamed, and how it is fixed, depends on all the code.
-    if (Run(/*MayNarrow=*/true) &&
-        llvm::any_of(Result.Findings, [&](const Finding &Found) {
-          return touches(Found, Group, Config);
-        }))
-      Run(/*MayNarrow=*/false);
   }).join();
   return Result;
 }

@@ -31,7 +31,6 @@ struct StoredLedger {
   uint64_t Traits = 0;
   std::vector<std::pair<engine::Question, uint64_t>> Answers;
   std::vector<StoredRun> Runs;
-  std::vector<uint64_t> Faulty;
   std::vector<StoredLesson> Lessons;
 };
 
@@ -45,7 +44,7 @@ template <class Archive> void fields(Archive &A, StoredLesson &L) {
   A(L.Of, L.Asked, L.Silences);
 }
 template <class Archive> void fields(Archive &A, StoredLedger &L) {
-  A(L.Traits, L.Answers, L.Runs, L.Faulty, L.Lessons);
+  A(L.Traits, L.Answers, L.Runs, L.Lessons);
 }
 
 const Site &textOf(const ir::Function &F) { return F.Facts.Cover.front(); }
@@ -72,7 +71,6 @@ Ledger::Ledger(engine::Analysis &Shared, uint64_t OtherTraits,
   std::optional<StoredLedger> Old = unpack<StoredLedger>(Stored);
   if (!Old || Old->Traits != Traits)
     return;
-  Faulty.insert_range(Old->Faulty);
   std::vector<unsigned> Numbers;
   llvm::BitVector Changed;
   for (const auto &[Q, Before] : Old->Answers) {
@@ -125,8 +123,6 @@ const Outcome *Ledger::reuse(const ir::Function &Root, Purpose Goal) {
 
 void Ledger::add(const ir::Function &Root, Purpose Goal, Outcome Done,
                  const engine::Footprint &Asked) {
-  if (Goal == Purpose::AllChecks)
-    Faulty.erase(Code.about(Root).Id);
   // A site outside its function could move without a change to that.
   if (!llvm::all_of(Done.Reached, [](const auto &Each) {
         return textOf(*Each.first).contains(Each.second);
@@ -158,7 +154,7 @@ bool Ledger::dropThrough(const Sight::Places &Places) {
 }
 
 std::string Ledger::save() {
-  StoredLedger New{Traits, {}, {}, {Faulty.begin(), Faulty.end()}, {}};
+  StoredLedger New{Traits, {}, {}, {}};
   llvm::DenseMap<unsigned, unsigned> Positions;
   auto Store = [&](const auto &Questions) {
     std::vector<unsigned> Stored;

@@ -32,13 +32,6 @@ public:
   const Outcome *reuse(const ir::Function &Root, Purpose Goal);
   void add(const ir::Function &Root, Purpose Goal, Outcome Done,
            const engine::Footprint &Asked);
-  /// Whether \p Root had a fault when it was last run.
-  bool wasFaulty(const ir::Function &Root) const {
-    return Faulty.contains(Code.about(Root).Id);
-  }
-  void addFaulty(const ir::Function &Root) {
-    Faulty.insert(Code.about(Root).Id);
-  }
   /// Forgets the runs that may pass through one of \p Places, and tells whether
   /// any of those was reused.
   bool dropThrough(const Sight::Places &Places);
@@ -58,7 +51,6 @@ private:
   engine::FieldFacts &Fields;
   const uint64_t Traits;
   llvm::MapVector<Key, Run> Runs;
-  llvm::DenseSet<uint64_t> Faulty;
   /// By the number of a question, if it has been worked out.
   llvm::DenseMap<unsigned, uint64_t> Answers;
 };

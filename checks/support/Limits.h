@@ -53,9 +53,6 @@ constexpr int64_t UnrolledPasses = 4, UnrolledPassesInAll = 16;
 constexpr unsigned AllocatorDepth = 2;
 /// Nodes of a function that reaches no CUDA call and is run for its values.
 constexpr uint64_t CheapHelper = 1000;
-/// Nodes of a program above which a check of some of its files first runs only
-/// the code that leads to those.
-constexpr uint64_t SmallProgram = 20'000;
 /// In a large kernel that has no pitch and no copy: the nodes of a function
 /// that is run for its values, and the steps after which the rest of it, and a
 /// further launch, is known only by its arguments.

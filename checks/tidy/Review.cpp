@@ -34,7 +34,6 @@ Verdict Review::judge(const Lowered &Own,
         return Value->second;
     return std::nullopt;
   };
-  Config.Focus = {Own.Module->Path};
   Config.Ledger = Ledger;
   Report Found = check(Group, Config);
   Ledger = std::move(Found.Ledger);

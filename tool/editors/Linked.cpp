@@ -1,7 +1,6 @@
 #include "editors/Linked.h"
 #include "ir/Serialize.h"
 #include "link/Twins.h"
-#include "run/LinkIndex.h"
 #include "run/Parsing.h"
 #include "run/Surroundings.h"
 #include "support/Paths.h"
@@ -11,48 +10,31 @@ using namespace llvm;
 
 namespace cudatidy {
 
-/// The command's flags may differ from the editor's, and its cache goes by
-/// them.
-static std::vector<Parsed> cachedGroup(const Input &File,
-                                       ArrayRef<std::string> Group,
-                                       Cache &Store, const Toolchain &Tools) {
-  std::vector<Parsed> Found;
-  const Options Defaults;
-  Project Sources(Defaults, Tools);
-  Sources.Notes.open(Store, File.Root);
-  for (const std::string &Path : Group) {
-    const std::optional<Unit> Other =
-        Path == File.Path
-            ? std::nullopt
-            : expectedToOptional(Sources.describe({Path, File.Root, false}));
-    if (Parsed Known = Other ? cachedParse(Sources, *Other, Store) : Parsed();
-        Known.hasModule())
-      Found.push_back(std::move(Known));
-  }
-  return Found;
-}
-
 LinkedFiles::LinkedFiles(const std::string &Path, const Options &Asked,
                          const Toolchain &Tools) {
   const Input File{Path, projectRoot(Path), true};
   Cache Store(Cache::defaultFolder(), Asked.CacheBytes);
-  const IndexedLinks Known = indexedLinks(Path, Store);
-  Files = cachedGroup(File, Known.Group, Store, Tools);
-
-  Project Sources(Asked, Tools);
-  Sources.Notes.open(Store, File.Root);
+  // The command's flags may differ from the editor's, and its cache goes by
+  // them.
+  const Options Defaults;
+  Project OfCommand(Defaults, Tools), OfEditor(Asked, Tools);
+  OfCommand.Notes.open(Store, File.Root);
   const IgnoreRules None;
-  NeighbourFinder Finder(Sources, None);
+  NeighbourFinder Finder(OfCommand, None);
   const Unit *Own = Finder.unitOf(File);
   if (!Own)
     return;
-  for (const Unit *Other : Finder.nearest(*Own, Asked.Neighbours)) {
-    auto IsIt = [&](const Parsed &Each) {
-      return Each.Links.Path == Other->File.Path;
-    };
-    if (any_of(Files, IsIt) || wasLeftOut(*Other, Known.Scope))
+  const auto [Near, Far] =
+      surroundingsOf(*Own, Asked.Neighbours, Finder, None, Store);
+  DenseSet<const Unit *> Taken;
+  for (const Unit *Other : concat<const Unit *const>(Near, Far)) {
+    if (!Taken.insert(Other).second)
       continue;
-    if (Parsed Read = parseSaved(Sources, *Other, Store); Read.hasModule())
+    Parsed Read = cachedParse(OfCommand, *Other, Store);
+    if (!Read.hasModule() && is_contained(Near, Other))
+      if (auto Described = expectedToOptional(OfEditor.describe(Other->File)))
+        Read = parseSaved(OfEditor, *Described, Store);
+    if (Read.hasModule())
       Files.push_back(std::move(Read));
   }
 }

@@ -99,9 +99,6 @@ public:
   Checker(const Options &Asked, Cache &Store, const Shelf &Room)
       : Asked(Asked), Store(Store), Room(Room) {}
 
-  /// The paths of the files that were asked for, if there are neighbours.
-  std::set<std::string> Focus;
-
   Error loadConfigs(const ir::Outline &Module, Configs &Configuration) {
     for (const std::string &Path :
          concat<const std::string>(Module.Files, ArrayRef(Module.Path))) {
@@ -147,8 +144,7 @@ public:
             return;
           }
           auto &[Found, Ledger] = *Made;
-          Store.store(keyOf(Groups[Misses[I]], Focus),
-                      Product::seal(pack(Found), {}));
+          Store.store(keyOf(Groups[Misses[I]]), Product::seal(pack(Found), {}));
           Store.store(LedgerKeys[Misses[I]], Product::seal(Ledger, {}));
           Results[Misses[I]] = std::move(Found);
         });
@@ -206,7 +202,6 @@ private:
       return std::nullopt;
     };
     Rules.Dumps = Asked.Dumps;
-    Rules.Focus = Focus;
     const Product Earlier = Store.find(LedgerKey).value_or(Product());
     Rules.Ledger = Earlier.Bytes;
     Checked Result;
@@ -267,12 +262,8 @@ private:
     return std::move(Key.Bytes);
   }
 
-  std::string keyOf(const Group &Members,
-                    const std::set<std::string> &On) const {
+  std::string keyOf(const Group &Members) const {
     Packer Key;
-    Key(On.size());
-    for (const std::string &Path : On)
-      Key(Path);
     Key(StringRef(build::FindingSources), Asked.Dumps, configOf(Members));
     for (const Shelved *Member : Members)
       Key(Member->Hash);
@@ -294,9 +285,7 @@ private:
   }
 
   std::optional<Checked> cached(const Group &Members) {
-    std::optional<Product> Found = Store.find(keyOf(Members, {}));
-    if (!Found && !Focus.empty())
-      Found = Store.find(keyOf(Members, Focus));
+    std::optional<Product> Found = Store.find(keyOf(Members));
     return Found ? unpack<Checked>(Found->Bytes) : std::nullopt;
   }
 
@@ -317,10 +306,6 @@ Expected<Checked> checkAll(ArrayRef<const Sides *> Files,
     for (const Shelved *Side : {&File->Host, &File->Device})
       if (Error Bad = Checks.loadConfigs(Side->Links, Configuration))
         return Bad;
-  if (any_of(Files, [](const Sides *File) { return File->IsNeighbour; }))
-    for (const Sides *File : concat<const Sides *const>(Files, Guesses))
-      if (!File->IsNeighbour)
-        Checks.Focus.insert(File->Host.Links.Path);
   std::vector<Group> Groups = groupsOf(Files);
   size_t Certain = Groups.size();
   append_range(Groups, groupsOf(Guesses));

@@ -18,10 +18,6 @@ static void setEntry(StringRef Name, const std::string &Bytes, Cache &Store) {
     Store.store(("links 2 " + Name).str(), Product::seal(Bytes, {}));
 }
 
-template <class Archive> void fields(Archive &A, RunScope &S) {
-  A(S.Paths, S.Covered);
-}
-
 /// Returns its name.
 static std::string addEntry(const std::string &Bytes, Cache &Store) {
   std::string Name = std::to_string(hashOf(Bytes));
@@ -32,17 +28,21 @@ static std::string addEntry(const std::string &Bytes, Cache &Store) {
 IndexedLinks indexedLinks(StringRef Path, Cache &Store) {
   const std::string Names = entryOf(Path, Store);
   auto [Group, Scope] = StringRef(Names).split(' ');
-  return {unpack<std::vector<std::string>>(entryOf(Group, Store))
-              .value_or(std::vector<std::string>()),
-          unpack<RunScope>(entryOf(Scope, Store)).value_or(RunScope())};
+  auto PathsIn = [&](StringRef Name) {
+    return unpack<std::vector<std::string>>(entryOf(Name, Store))
+        .value_or(std::vector<std::string>());
+  };
+  return {PathsIn(Group), PathsIn(Scope)};
 }
 
-void indexLinks(ArrayRef<const ir::Outline *> Modules, const RunScope &Scope,
-                Cache &Store) {
+void indexLinks(ArrayRef<const ir::Outline *> Modules,
+                const std::vector<std::string> &Scope, Cache &Store) {
   std::string OfScope;
   for (const std::vector<size_t> &Group : ir::linkGroups(Modules)) {
-    if (Group.size() == 1)
+    if (Group.size() == 1) {
+      setEntry(Modules[Group[0]]->Path, "", Store);
       continue;
+    }
     if (OfScope.empty())
       OfScope = addEntry(pack(Scope), Store);
     std::vector<std::string> Paths;

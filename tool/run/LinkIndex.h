@@ -7,22 +7,15 @@
 
 namespace cudatidy {
 
-struct RunScope {
-  /// The real paths that it was given; none if a database gave the files.
-  std::vector<std::string> Paths;
-  /// The sources for which others stood, sorted. It left them out.
-  std::vector<std::string> Covered;
-};
-
 struct IndexedLinks {
   std::vector<std::string> Group;
-  /// Of the run that found the group.
-  RunScope Scope;
+  /// The real paths that the run was given; none if a database gave its files.
+  std::vector<std::string> Scope;
 };
 
 /// Keeps those in the cache for each of \p Modules.
 void indexLinks(llvm::ArrayRef<const ir::Outline *> Modules,
-                const RunScope &Scope, Cache &Store);
+                const std::vector<std::string> &Scope, Cache &Store);
 
 /// They may be out of date.
 IndexedLinks indexedLinks(llvm::StringRef Path, Cache &Store);

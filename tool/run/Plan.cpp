@@ -135,13 +135,11 @@ static void skipRepeatedInstances(std::vector<Task> &Tasks) {
   std::set<std::vector<const Source *>> Instantiated;
   for (Task &Each : Tasks)
     if (Each.Needed && !Each.IsIncluded && !Each.File.Named &&
-        onlyInstantiates(Each)) {
-      Each.IsRepeat =
-          !Instantiated
-               .emplace(Each.Reads.Files.begin() + 1, Each.Reads.Files.end())
-               .second;
-      Each.Needed = !Each.IsRepeat;
-    }
+        onlyInstantiates(Each))
+      Each.Needed =
+          Instantiated
+              .emplace(Each.Reads.Files.begin() + 1, Each.Reads.Files.end())
+              .second;
 }
 
 /// Files that may exchange values stay together, and so does an included file

@@ -13,8 +13,6 @@ struct Task : Unit {
   bool IsContext = false;
   /// It is parsed alone only if no file that includes it reads it.
   bool IsIncluded = false;
-  /// Another file that only instantiates the same templates stands for it.
-  bool IsRepeat = false;
 };
 
 /// Sorted by path.

@@ -62,11 +62,8 @@ private:
       if (Each.Role == Reading::First && Each.Host.hasModule() &&
           (!Each.File->File.Named || Asked.Paths.empty()))
         Outlines.push_back(&Each.Host.Links);
-    RunScope Scope;
-    transform(Asked.Paths, std::back_inserter(Scope.Paths), realPath);
-    for (const Task &File : Tasks)
-      if ((File.IsIncluded || File.IsRepeat) && !isHeader(File.File.Path))
-        Scope.Covered.push_back(File.File.Path);
+    std::vector<std::string> Scope;
+    transform(Asked.Paths, std::back_inserter(Scope), realPath);
     if (none_of(Tasks, [](const Task &File) { return File.IsContext; }))
       indexLinks(Outlines, Scope, Store);
   }

@@ -3,8 +3,8 @@
 #define CUDATIDY_RUN_SURROUNDINGS_H
 
 #include "project/Neighbours.h"
-#include "run/LinkIndex.h"
 #include "run/Plan.h"
+#include "support/Cache.h"
 
 namespace cudatidy {
 
@@ -15,9 +15,10 @@ struct Surroundings {
   std::vector<const Unit *> Far;
 };
 
-/// With such a neighbour, a file would not give what the run on its folder
-/// gave. One from elsewhere that calls CUDA is worth the difference.
-bool wasLeftOut(const Unit &File, const RunScope &Scope);
+/// Of one file.
+Surroundings surroundingsOf(const Unit &File, unsigned Nearest,
+                            NeighbourFinder &Finder,
+                            const IgnoreRules &Excluded, Cache &Store);
 
 /// Also marks a task as needed if its neighbours may bring a finding into it.
 Surroundings surround(llvm::MutableArrayRef<Task> Tasks, Project &Sources,
