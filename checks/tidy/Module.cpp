@@ -4,6 +4,7 @@
 #include "clang-tidy/ClangTidyModule.h"
 #include "diagnose/Check.h"
 #include "frontend/clang/Lower.h"
+#include "ir/Serialize.h"
 #include "link/Digesting.h"
 #include "tidy/Review.h"
 #include "clang/ASTMatchers/ASTMatchFinder.h"
@@ -128,6 +129,11 @@ public:
     if (Shared->Checks.front() != this || !Shared->Context)
       return;
     Review Asked;
+    const SourceManager &Sources = Shared->Context->getSourceManager();
+    SmallString<256> Name(
+        Sources.getFileEntryRefForID(Sources.getMainFileID())->getName());
+    Sources.getFileManager().makeAbsolutePath(Name);
+    Asked.Document = Name.str();
     Asked.Path = mainPath().str();
     if (HostProgram.Reparse)
       Asked.Lower = HostProgram.Reparse(*Shared->Context);
@@ -137,7 +143,6 @@ public:
       Errors.Reset(/*soft=*/true);
     if (!Asked.Lower && !lowerOwnAst(Asked))
       return;
-    const SourceManager &Sources = Shared->Context->getSourceManager();
     Asked.Text = Sources.getBufferData(Sources.getMainFileID()).str();
     for (const CudaCheck *Each : Shared->Checks)
       Asked.Checks[Each->Info.Name.str()] = Each->Values;
@@ -188,7 +193,7 @@ private:
     }
     // The matchers do not know the user's wrappers.
     if (!Shared->HasSites && User->Path.empty() &&
-        !(HostProgram.MayBeLinked && HostProgram.MayBeLinked(Into.Path)))
+        !(HostProgram.MayBeLinked && HostProgram.MayBeLinked(Into.Document)))
       return false;
     LoweringRemarks Remarks;
     Lowered Own{lower(*Shared->Context, *User, Shared->Disabled, Remarks),
@@ -196,8 +201,14 @@ private:
                 {}};
     for (const auto &[At, Message] : Remarks.Warnings)
       diag(At, "%0") << Message;
-    for (const SourceFile &File : Own.Module->Files)
-      Into.Reads = hashAll(Into.Reads, File.Text);
+    if (HostProgram.Judge) {
+      // As the modules have them to which it is linked.
+      Own.Module->Path = Into.Path;
+      for (SourceFile &File : Own.Module->Files)
+        if (OptionalFileEntryRef Entry = Files.getOptionalFileRef(File.Path))
+          File.Path = Files.getCanonicalName(*Entry).str();
+      Into.OwnModule = hashOf(ir::serialize(*Own.Module));
+    }
     Into.Lower = [Own = std::move(Own)]() mutable {
       ir::digest(*Own.Module);
       return std::move(Own);

@@ -29,14 +29,16 @@ struct Verdict {
   /// Empty if all was analysed.
   std::string WhyPartial;
   std::vector<std::string> FalselyAccused;
+  /// It is what is left of the verdict on an earlier text.
+  bool IsCarried = false;
 };
 
 struct Review {
-  /// The main file's real path, and its text.
-  std::string Path, Text;
-  /// A hash of the other files that the AST's own module was made from.
-  uint64_t Reads = 0;
-  /// Gives a digested module, once.
+  /// The main file's absolute path with its links, its real path, and its text.
+  std::string Document, Path, Text;
+  /// A hash of the AST's own module; 0 if the host parses the file again.
+  uint64_t OwnModule = 0;
+  /// Gives a digested module. The AST's own can be had only once.
   llvm::unique_function<Lowered()> Lower;
   /// The options of each check that is on.
   std::map<std::string, std::map<std::string, int64_t>, std::less<>> Checks;
@@ -50,7 +52,7 @@ struct Review {
 struct Host {
   /// Null if the program's own AST will do.
   llvm::unique_function<Lowered()> (*Reparse)(clang::ASTContext &) = nullptr;
-  /// Whether the file of that real path may be linked to others.
+  /// Whether that Review::Document may be linked to others.
   bool (*MayBeLinked)(llvm::StringRef) = nullptr;
   /// What to show for now.
   Verdict (*Judge)(Review) = nullptr;

@@ -1,8 +1,9 @@
 #include "editors/Background.h"
 #include "editors/Carry.h"
 #include "editors/Linked.h"
+#include "support/Paths.h"
+#include "llvm/Support/thread.h"
 #include <condition_variable>
-#include <thread>
 
 using namespace llvm;
 
@@ -18,6 +19,8 @@ using std::chrono::milliseconds;
 /// A check that took no longer is waited for the next time, since a rebuild
 /// would cost more. So is the first, beside which the preamble took seconds.
 constexpr milliseconds Quick(10), LongestWait(200);
+/// As the command's workers have it.
+constexpr unsigned StackBytes = 64 << 20;
 
 /// Only the file's own thread uses these.
 struct Workbench {
@@ -34,8 +37,8 @@ struct OpenFile {
 
   // What is to be done.
   std::optional<Review> Waiting;
-  bool NeedsLinks = false, MayHaveStaleLinks = false;
-  bool IsBusy = false, IsAwaited = false;
+  bool NeedsLinks = false, SawSave = false;
+  bool IsOpen = false, IsBusy = false, IsSearching = false, IsAwaited = false;
 
   /// A hash of the latest review.
   uint64_t Latest = 0;
@@ -48,7 +51,7 @@ struct OpenFile {
   uint64_t Shown = 0;
   Workbench Bench;
 
-  bool hasWork() const { return Waiting || NeedsLinks || MayHaveStaleLinks; }
+  bool hasWork() const { return Waiting || NeedsLinks; }
 };
 
 std::mutex Lock;
@@ -73,37 +76,40 @@ uint64_t hashOfChecks(const Review &Asked) {
 }
 
 uint64_t hashOfVerdict(const Verdict &Said) {
-  return hashOf(
-      pack(Said.Findings, Said.WhyPartial, Said.FalselyAccused.empty()));
+  return hashOf(pack(Said.Findings, Said.WhyPartial,
+                     Said.FalselyAccused.empty(),
+                     Said.IsCarried && !Said.FalselyAccused.empty()));
 }
 
 /// Does one round of what is to be done, and lets go of the lock meanwhile.
 void work(const std::string &Path, OpenFile &File,
           std::unique_lock<std::mutex> &Hold) {
   std::optional<Review> Next = std::exchange(File.Waiting, std::nullopt);
-  const bool MayBeStale = std::exchange(File.MayHaveStaleLinks, false);
-  bool NeedsLinks = std::exchange(File.NeedsLinks, false);
+  const bool SawSave = std::exchange(File.SawSave, false);
+  bool NeedsLinks = File.IsSearching = std::exchange(File.NeedsLinks, false);
   const std::optional<Options> Asked = File.Asked;
   const Toolchain *Tools = File.Tools;
   const uint64_t For = File.Latest;
   Hold.unlock();
 
   Workbench &Bench = File.Bench;
-  NeedsLinks |= MayBeStale && Bench.Linked.haveChanged();
+  NeedsLinks = NeedsLinks || Bench.Linked.haveChanged();
   if (NeedsLinks && Asked)
-    Bench.Linked = LinkedFiles(Path, *Asked, *Tools);
+    Bench.Linked = LinkedFiles(realPath(Path), *Asked, *Tools);
   const Clock::time_point Begun = Clock::now();
   if (Next) {
     if (hashOfChecks(*Next) != hashOfChecks(Bench.Asked))
       Bench.Ledger.clear();
     Bench.Asked = std::move(*Next);
-    Bench.Own = Bench.Asked.Lower();
   }
+  if (Next || (For && SawSave && !Bench.Asked.OwnModule))
+    Bench.Own = Bench.Asked.Lower();
   std::optional<Verdict> Said;
   if (For && (Next || NeedsLinks))
     Said = Bench.Linked.judge(Bench.Asked, Bench.Own, Bench.Ledger);
 
   Hold.lock();
+  File.IsSearching = false;
   if (!Said)
     return;
   File.WasQuick = Clock::now() - Begun <= Quick;
@@ -118,7 +124,7 @@ void work(const std::string &Path, OpenFile &File,
 void start(StringRef Path, const std::shared_ptr<OpenFile> &File) {
   if (std::exchange(File->IsBusy, true))
     return;
-  std::thread([Path = Path.str(), File] {
+  llvm::thread(std::optional(StackBytes), [Path = Path.str(), File] {
     std::unique_lock Hold(Lock);
     while (File->hasWork()) {
       work(Path, *File, Hold);
@@ -138,41 +144,45 @@ void start(StringRef Path, const std::shared_ptr<OpenFile> &File) {
 
 } // namespace
 
-void findLinks(StringRef Path, const Options &Asked, const Toolchain &Tools) {
+void noteOptions(StringRef Path, const Options &Asked, const Toolchain &Tools) {
   std::lock_guard Hold(Lock);
   const std::shared_ptr<OpenFile> &File = fileAt(Path);
   File->Asked = Asked;
   File->Tools = &Tools;
   File->NeedsLinks = true;
-  start(Path, File);
+  // The index asks for the command of every file.
+  if (File->IsOpen)
+    start(Path, File);
 }
 
 bool mayBeLinked(StringRef Path) {
   std::lock_guard Hold(Lock);
-  return fileAt(Path)->Asked.has_value();
+  return fileAt(absolutePath(Path))->Asked.has_value();
 }
 
 Verdict judge(Review Asked) {
   std::unique_lock Hold(Lock);
-  const std::string Path = Asked.Path, Text = Asked.Text;
+  const std::string Path = absolutePath(Asked.Document), Real = Asked.Path,
+                    Text = Asked.Text;
   const std::shared_ptr<OpenFile> File = fileAt(Path);
   const uint64_t This =
-      hashAll(Text, Asked.Reads, File->Preambles, hashOfChecks(Asked));
+      hashAll(Text, Asked.OwnModule, File->Preambles, hashOfChecks(Asked));
   if (std::exchange(File->Latest, This) != This) {
     File->Waiting = std::move(Asked);
-    File->MayHaveStaleLinks = true;
+    const bool MaySearchLong =
+        File->LastReview && (File->NeedsLinks || File->IsSearching);
     start(Path, File);
     auto IsDone = [&] { return !File->IsBusy; };
     File->IsAwaited = true;
     if (!Rebuild)
       Finished.wait(Hold, IsDone);
-    else if (File->WasQuick)
+    else if (File->WasQuick && !MaySearchLong)
       File->WasQuick &= Finished.wait_for(Hold, LongestWait, IsDone);
     File->IsAwaited = false;
   }
   Verdict Said = File->LastReview == This
                      ? File->Last
-                     : carry(File->Last, Path, File->LastText, Text);
+                     : carry(File->Last, Real, File->LastText, Text);
   File->Shown = hashOfVerdict(Said);
   return Said;
 }
@@ -191,9 +201,14 @@ void noteSave() {
   std::lock_guard Hold(Lock);
   for (const auto &[Path, File] : Files)
     if (File->Latest) {
-      File->MayHaveStaleLinks = true;
+      File->NeedsLinks = File->SawSave = true;
       start(Path, File);
     }
+}
+
+void open(StringRef Path) {
+  std::lock_guard Hold(Lock);
+  fileAt(Path)->IsOpen = true;
 }
 
 /// The way to find its links stays, since that is told only once.

@@ -29,6 +29,7 @@ Verdict carry(Verdict Old, StringRef Path, StringRef Before, StringRef After) {
         Each.Notes.push_back(std::move(Said));
     Old.Findings.push_back(std::move(Each));
   }
+  Old.IsCarried = true;
   return Old;
 }
 

@@ -10,6 +10,7 @@
 #include "clang/Frontend/PrecompiledPreamble.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Process.h"
+#include <mutex>
 
 // clangd's headers are not installed with its libraries.
 namespace clang::clangd {
@@ -59,7 +60,7 @@ wrapBuildPreamble(const CompilerInvocation &Invocation,
                         std::move(Containers), InMemory, Folder, Events);
   const StringRef File = Invocation.getFrontendOpts().Inputs[0].getFile();
   notePreamble(absolutePath(File), Errors->hasErrorOccurred());
-  background::notePreambleBuilt(realPath(File));
+  background::notePreambleBuilt(absolutePath(File));
   return Built;
 }
 
@@ -69,10 +70,23 @@ void wrapMangle(const clangd::CommandMangler *Mangler,
   translateForClang(Command, File);
   realMangle(Mangler, Command, File);
   // With another output clangd builds the AST again, but keeps the preamble.
-  Command.Output += std::to_string(background::rebuilds(realPath(File)));
+  Command.Output += std::to_string(background::rebuilds(absolutePath(File)));
 }
 
+/// Which errors nvcc would not give, in the AST that was last built on this
+/// thread. That is also the one that publishes them.
+static thread_local enum { NoErrors, AllErrors, EarlierErrors } FalseErrors;
+
+static Verdict judge(Review Asked) {
+  Verdict Said = background::judge(std::move(Asked));
+  if (!Said.FalselyAccused.empty())
+    FalseErrors = Said.IsCarried ? EarlierErrors : AllErrors;
+  return Said;
+}
+
+/// clangd asks as it begins each AST.
 tidy::ClangTidyOptions wrapTidyOptions(TidyProvider Provider, StringRef File) {
+  FalseErrors = NoErrors;
   tidy::ClangTidyOptions Options = realTidyOptions(Provider, File);
   // With --clang-tidy=false there is no provider.
   if (Provider) {
@@ -87,21 +101,6 @@ std::optional<bool> wrapIsFastCheck(StringRef Check) {
   return findCheck(Check) ? true : realIsFastCheck(Check);
 }
 
-/// Whether nvcc would give none of the errors in the AST that was last built on
-/// this thread. It is also the one that publishes them.
-static thread_local bool HasOnlyFalseErrors = false;
-
-static unique_function<Lowered()> beginReview(ASTContext &Context) {
-  HasOnlyFalseErrors = false;
-  return planRecovery(Context);
-}
-
-static Verdict judge(Review Asked) {
-  Verdict Said = background::judge(std::move(Asked));
-  HasOnlyFalseErrors = !Said.FalselyAccused.empty();
-  return Said;
-}
-
 /// An error of the compiler's, and not one that a warning's flag makes.
 static bool isParseError(const json::Value &Each) {
   const json::Object &Diagnostic = *Each.getAsObject();
@@ -110,13 +109,29 @@ static bool isParseError(const json::Value &Each) {
          !Diagnostic.getString("code").value_or("").starts_with("-W");
 }
 
-/// Drops the errors that nvcc would not give. clangd would also link our checks
-/// to pages on LLVM's site that do not exist.
+static void dropFalseErrors(json::Array &All, StringRef Uri) {
+  static std::mutex Lock;
+  static StringMap<StringSet<>> MessagesIn;
+  std::lock_guard Hold(Lock);
+  StringSet<> &Known = MessagesIn[Uri];
+  if (FalseErrors == AllErrors)
+    Known.clear();
+  All = json::Array(make_filter_range(All, [&](const json::Value &Each) {
+    if (!isParseError(Each))
+      return true;
+    const StringRef Said = *Each.getAsObject()->getString("message");
+    if (FalseErrors == AllErrors)
+      Known.insert(Said);
+    return !Known.contains(Said);
+  }));
+}
+
+/// clangd would link our checks to pages on LLVM's site that do not exist.
 json::Value wrapPublish(const clangd::PublishDiagnosticsParams &Params) {
   json::Value Message = realPublish(Params);
   json::Array &All = *Message.getAsObject()->getArray("diagnostics");
-  if (HasOnlyFalseErrors)
-    All = json::Array(make_filter_range(All, std::not_fn(isParseError)));
+  if (FalseErrors != NoErrors)
+    dropFalseErrors(All, *Message.getAsObject()->getString("uri"));
   for (json::Value &Each : All) {
     json::Object &Diagnostic = *Each.getAsObject();
     if (const CheckInfo *Check =
@@ -138,7 +153,7 @@ std::unique_ptr<char> noRemoteIndex(StringRef, StringRef) {
 } // namespace cudatidy
 
 int main(int Argc, char **Argv) {
-  cudatidy::HostProgram = {cudatidy::beginReview,
+  cudatidy::HostProgram = {cudatidy::planRecovery,
                            cudatidy::background::mayBeLinked, cudatidy::judge};
   const int Status = clangd::clangdMain(Argc, Argv);
   outs().flush();

@@ -27,27 +27,39 @@ LinkedFiles::LinkedFiles(const std::string &Path, const Options &Asked,
   const auto [Near, Far] =
       surroundingsOf(*Own, Asked.Neighbours, Finder, None, Store);
   DenseSet<const Unit *> Taken;
+  // Enough for the far files that were edited since that run.
+  unsigned MayParse = 8;
   for (const Unit *Other : concat<const Unit *const>(Near, Far)) {
     if (!Taken.insert(Other).second)
       continue;
     Parsed Read = cachedParse(OfCommand, *Other, Store);
-    if (!Read.hasModule() && is_contained(Near, Other))
+    if (!Read.hasModule() && is_contained(Near, Other)) {
       if (auto Described = expectedToOptional(OfEditor.describe(Other->File)))
         Read = parseSaved(OfEditor, *Described, Store);
+    } else if (!Read.hasModule() && MayParse) {
+      --MayParse;
+      Read = parseSaved(OfCommand, *Other, Store);
+    }
     if (Read.hasModule())
       Files.push_back(std::move(Read));
   }
 }
 
 /// A date in the future is no sign of a change.
+static bool hasChanged(StringRef Path, sys::TimePoint<> Since) {
+  sys::fs::file_status Now;
+  // Some headers exist only within a parse.
+  if (sys::fs::status(Path, Now))
+    return !isHeader(Path);
+  return Now.getLastModificationTime() > Since &&
+         Now.getLastModificationTime() < std::chrono::system_clock::now();
+}
+
 bool LinkedFiles::haveChanged() const {
   StringSet<> Asked;
   for (const Parsed &Each : Files)
     for (const std::string &Path : Each.Links.Files)
-      if (sys::fs::file_status Now;
-          Asked.insert(Path).second && !sys::fs::status(Path, Now) &&
-          Now.getLastModificationTime() > Begun &&
-          Now.getLastModificationTime() < std::chrono::system_clock::now())
+      if (Asked.insert(Path).second && hasChanged(Path, Begun))
         return true;
   return false;
 }

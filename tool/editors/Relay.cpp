@@ -13,12 +13,14 @@ namespace {
 std::mutex Lock;
 /// Null once it takes no more.
 Transport::Handler *Server = nullptr;
-/// The URI and the version of each open file, by its real path.
+/// The URI and the version of each open file, by its path.
 StringMap<json::Object> Documents;
 
 std::string pathOf(StringRef Uri) {
   std::string Path;
-  Uri.consume_front("file://");
+  Uri.consume_front("file:");
+  if (Uri.consume_front("//"))
+    Uri = Uri.substr(Uri.find('/'));
   for (; !Uri.empty(); Uri = Uri.drop_front())
     if (uint8_t Byte = 0; Uri.size() > 2 && Uri[0] == '%' &&
                           tryGetHexFromNibbles(Uri[1], Uri[2], Byte)) {
@@ -27,7 +29,7 @@ std::string pathOf(StringRef Uri) {
     } else {
       Path += Uri[0];
     }
-  return realPath(Path);
+  return absolutePath(Path);
 }
 
 void follow(StringRef Method, const json::Value &Params) {
@@ -37,6 +39,7 @@ void follow(StringRef Method, const json::Value &Params) {
     return;
   const StringRef Uri = Document->getString("uri").value_or("");
   if (Method == "Open" || Method == "Change") {
+    background::open(pathOf(Uri));
     Documents[pathOf(Uri)] = json::Object{
         {"uri", Uri.str()}, {"version", Document->getInteger("version")}};
   } else if (Method == "Close") {
@@ -47,14 +50,14 @@ void follow(StringRef Method, const json::Value &Params) {
   }
 }
 
-/// An edit that changes nothing.
+/// An edit that changes nothing. One that demanded diagnostics could keep
+/// clangd from shutting down.
 void rebuild(StringRef Path) {
   std::lock_guard Hold(Lock);
   if (auto Open = Documents.find(Path); Server && Open != Documents.end())
     Server->onNotify("textDocument/didChange",
                      json::Object{{"textDocument", json::Object(Open->second)},
-                                  {"contentChanges", json::Array()},
-                                  {"wantDiagnostics", true}});
+                                  {"contentChanges", json::Array()}});
 }
 
 class Relay : public Transport, Transport::Handler {

@@ -143,7 +143,7 @@ Expected<Words> translate(const CompileCommand &Command, StringRef File,
   Translated.back() = File.str();
   restoreWarnings(Translated, Line, File);
   if (HostProgram.MayBeLinked && !isHeader(File))
-    background::findLinks(Real, Known->Asked, Tools);
+    background::noteOptions(File, Known->Asked, Tools);
   Known->File = std::move(*Described);
   noteDescription(File, Sources.mayHoldFinding(Known->File) ? Known : nullptr);
   return Translated;

@@ -18,6 +18,19 @@ if sys.argv[2] == "typing":
     show("at once", session.type(added + session.text))
     show("later", session.settle())
     show("mended, at once", session.type(session.text.replace("0, count)", "0, count * sizeof(float))")))
+elif sys.argv[2] == "header":
+    session = Session([sys.argv[1]], Path("sized.cu"))
+    show("opened", session.open())
+    Path("size.h").write_text("#define SIZE 16\n")
+    session.edit(session.text + "\n")
+    show("the header changed", session.settle())
+elif sys.argv[2] == "dialect":
+    session = Session([sys.argv[1]], Path("dialect.cu"))
+    show("opened", session.open())
+    show("at once", session.type(session.text + "int broken = absent;\n"))
+    session.edit(session.text.replace("int broken = absent;", ""))
+    Path(".clangd").write_text("Diagnostics: {ClangTidy: {Remove: [cuda-*]}}")
+    show("checks off", session.edit(session.text + "int broken = absent;\n"))
 else:
     session = Session([sys.argv[1]], Path("link0.cu"))
     show("opened", session.open())
