@@ -209,6 +209,17 @@ static void checkTransfer(Context &C, const Transfer &T) {
   }
 }
 
+/// `floats[sizeof(int) * word + byte]` gives each byte of a packed word an
+/// element.
+static bool unpacksBytes(const Advance &A, const Polynomial &Scale) {
+  return A.Count.Shape.find([&](const Symbol &S) {
+    return S.Kind == Symbol::Index && S.Left == Scale &&
+           A.Count.Shape.strideOf(&S) == 1;
+  }) && !findStep(A.Count.Path, [&](const Step &Each) {
+           return Each.Kind == Step::SizeOf && Each.Name == A.Base.To.Name;
+         });
+}
+
 /// `typed + n * sizeof(T)`, where the pointer scales by itself.
 static void checkAdvance(Context &C, const Advance &A) {
   const Buffer *B = A.Base.Into.get();
@@ -222,7 +233,7 @@ static void checkAdvance(Context &C, const Advance &A) {
         byteDegree(Polynomial(T)) == 1)
       Scaled = Scaled + Polynomial(T);
   // A row of bytes that a copy uses as its pitch is cuda-pitch-as-index's.
-  if (Scaled.isZero() || countsBits(A.Count) ||
+  if (Scaled.isZero() || countsBits(A.Count) || unpacksBytes(A, Scale) ||
       byteDegree(B->Bytes.Shape) == 2 ||
       llvm::any_of(C.usage(B).Spans, [&](const Span &Each) {
         return Each.Kind == Span::Pitch &&
