@@ -86,6 +86,8 @@ private:
   llvm::DenseMap<const clang::Decl *, unsigned> Globals;
   llvm::DenseMap<const clang::Decl *, llvm::StringRef> Keys;
   unsigned UniqueNames = 0;
+  /// A number for each record of the main file, by its offset.
+  llvm::DenseMap<unsigned, unsigned> OwnRecords;
 };
 
 } // namespace cudatidy::lowering

@@ -184,8 +184,13 @@ void ModuleBuilder::describeRecord(const RecordDecl *Record, ir::Type &T) {
   if (InLibrary)
     return;
   Site At = site(Record->getLocation());
+  // Only other files need its offset, which an edit above it would change.
+  const unsigned Position =
+      At.path() == M.Path
+          ? OwnRecords.try_emplace(At.Offset, OwnRecords.size()).first->second
+          : At.Offset;
   T.Key =
-      M.save((T.Name + "@" + At.path() + ":" + llvm::Twine(At.Offset)).str());
+      M.save((T.Name + "@" + At.path() + ":" + llvm::Twine(Position)).str());
   if (!Class)
     return;
   // What its fields hold is learned from all that may write them.

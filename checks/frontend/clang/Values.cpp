@@ -62,6 +62,9 @@ Node FunctionBuilder::literal(const IntegerLiteral *Literal) {
       make(Op::Unknown, nullptr, Shared.site(Sources.getSpellingLoc(At)));
   StringRef Macro =
       Lexer::getImmediateMacroName(At, Sources, Context.getLangOpts());
+  // It is no size, and would make a function another each time that it moves.
+  if (Macro == "__LINE__")
+    return {};
   return with(make(Op::Named, nullptr, Number.At, integer(*Value),
                    std::move(Definition)),
               0, Shared.M.save(Macro));
